@@ -19,4 +19,6 @@ def _defused(column: pd.Series) -> pd.Series:
         return column
     text = column.astype("str")
     risky = text.str.match(_FORMULA) & ~text.str.fullmatch(_NEGATIVE_NUMBER)
+    # Where the list separator is a semicolon, Excel starts a new cell after each one.
+    text = text.str.replace(r'([;\r\n]"*)([=+@]|-[^0-9 ]|-[0-9.]+[^0-9.; ])', r"\1'\2", regex=True)
     return text.mask(risky, "'" + text)

@@ -34,7 +34,7 @@ def test_target_is_last_and_no_column_looks_like_an_identifier(name):
 )
 def test_values_are_the_textbooks(textbook, name, file):
     path = textbook / "tables" / f"{file}.csv"
-    expected = pd.read_csv(path, dtype={"windy": str}, float_precision="round_trip")
+    expected = pd.read_csv(path, dtype={"windy": str})
     pd.testing.assert_frame_equal(load_dataset(name), expected, rtol=1e-14)
 
 

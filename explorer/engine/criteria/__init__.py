@@ -1,0 +1,1 @@
+"""The measures of error, one a file. Each follows `explorer.engine.scan.Criterion`."""

@@ -1,0 +1,122 @@
+"""Running the grower: subtrees go to whichever thread is free, and their nodes are joined in order."""
+
+import queue
+from concurrent.futures import FIRST_COMPLETED, wait
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.engine.compiled import Floats, Ints, Records
+from explorer.engine.grower import END, SLOT, START, Bench, Job, grow_nodes
+from explorer.engine.methods import UNLIMITED, Method, ratings_for
+from explorer.engine.nodes import NODE
+from explorer.engine.scan import Buffer
+from explorer.engine.search import Rules
+from explorer.engine.splitting import Sample
+from explorer.engine.table import Table
+from explorer.engine.threads import SMALL, pool, report, threads_for
+
+
+class Piece(NamedTuple):
+    """Consecutive nodes of the tree, written from `slot` on."""
+
+    slot: int
+    size: int
+    routes: Ints
+    waiting: Ints
+
+
+def grow_sample(
+    table: Table, method: Method, rules: Rules, rows: Ints, entries: Ints, force: tuple[int, int] = (-1, 0)
+) -> tuple[Records, Ints]:
+    """Grow a tree's nodes and routes. `rows` ends up in the order of the leaves, and `entries` is used up.
+
+    `force` names a feature and one of its candidates, which the root must take.
+    """
+    n = len(rows)
+    sample = Sample(table.x, rows, table.y[rows], entries)
+    nodes = np.empty(2 * n, NODE)  # pages that are never written take no memory
+    threads = threads_for(entries.size)
+    share = (
+        max(n // 32, SMALL // 8 // len(entries))
+        if entries.size >= SMALL * (1 if threads > 1 else 100)
+        else UNLIMITED
+    )
+    benches: queue.LifoQueue[tuple[Any, Bench]] = queue.LifoQueue()
+
+    def run(stack: Ints) -> Piece:
+        try:
+            criterion, bench = benches.get_nowait()
+        except queue.Empty:
+            criterion, bench = method.criterion(table, n), _bench(table, n)
+        slot = int(stack[-1, SLOT])
+        bench.stack[: len(stack)] = stack
+        job = Job(len(stack), share, *(force if slot == 0 else (-1, 0)))
+        size, used, waiting = grow_nodes(criterion, sample, rules, bench, job, nodes[slot:])
+        piece = Piece(slot, size, bench.routes[:used].copy(), bench.stack[:waiting].copy())
+        benches.put((criterion, bench))
+        return piece
+
+    pieces = [run(np.array([[0, n, 0, 0]], np.int32))]
+    if len(pieces[0].waiting):
+        with pool(threads) as workers:
+            running = {workers.submit(run, half): _rows(half) for half in _halves(pieces[0].waiting)}
+            while running:
+                report(1 - sum(running.values()) / n)
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    del running[future]
+                    pieces.append(future.result())
+                    running |= {
+                        workers.submit(run, half): _rows(half) for half in _halves(pieces[-1].waiting)
+                    }
+    size, routes = _close_up(nodes, pieces)
+    nodes.resize(size, refcheck=False)
+    if method.ratio:
+        for j in np.unique(nodes["feature"][np.isfinite(nodes["threshold"])]):
+            cuts = nodes["feature"] == j
+            nodes["threshold"][cuts] = table_values_below(table, j, nodes["threshold"][cuts])
+    return nodes, routes
+
+
+def table_values_below(table: Table, feature: int, midpoints: Floats) -> Floats:
+    """C4.5's thresholds: the largest values in the whole table that are not above the midpoints."""
+    values = np.sort(table.x[feature])
+    return np.where(
+        np.isfinite(midpoints), values[np.searchsorted(values, midpoints, "right") - 1], midpoints
+    )
+
+
+def _bench(table: Table, rows: int) -> Bench:
+    """Half of the routes' room holds any one split, so the grower hands back when half is used."""
+    codes = max(feature.n_codes for feature in table.schema.features)
+    routes = np.empty(2 * (min(codes, rows) + 2) + (8 * rows if codes else 0), np.int64)
+    stack = np.empty((rows + 1, 4), np.int32)
+    return Bench(Buffer.for_rows(rows), ratings_for(table), np.empty(rows, np.uint32), stack, routes)
+
+
+def _rows(stack: Ints) -> int:
+    return int(stack[0, END] - stack[-1, START])
+
+
+def _halves(stack: Ints) -> list[Ints]:
+    """Part a stack into two of about equal rows."""
+    if len(stack) < 2:
+        return [stack] if len(stack) else []
+    at = 1 + int(np.abs(stack[1:, END] - (stack[-1, START] + _rows(stack) / 2)).argmin())
+    return [stack[:at], stack[at:]]
+
+
+def _close_up(nodes: Records, pieces: list[Piece]) -> tuple[int, Ints]:
+    """Move the pieces together. Return the number of nodes, and their routes as one array."""
+    pieces.sort(key=lambda piece: piece.slot)
+    raw, width = nodes.view(np.int64), NODE.itemsize // 8
+    size = used = 0
+    for piece in pieces:
+        raw[size * width : (size + piece.size) * width] = raw[
+            piece.slot * width : (piece.slot + piece.size) * width
+        ]
+        if len(piece.routes):
+            at = nodes["routes"][size : size + piece.size]
+            at[at >= 0] += used
+        size, used = size + piece.size, used + len(piece.routes)
+    return size, np.concatenate([piece.routes for piece in pieces])

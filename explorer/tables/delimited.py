@@ -13,10 +13,11 @@ from explorer.errors import InputError
 from explorer.tables import grid
 from explorer.tables.reading import DELIMITERS, Overrides
 
-_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252"]
+_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252"]
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][0-9@-~\x80-\xff]*")
 _SEP_LINE = re.compile(rb'"?sep=([\t -!#-&(-~])"?[,;\t]*\r?$', re.MULTILINE)
 _SAMPLE = 1 << 16
+_SNIFFED = 1 << 13
 
 
 def read_text(data: bytes, given: Overrides, notes: list[str]) -> tuple[pa.Table, str, str]:
@@ -85,11 +86,11 @@ def _to_utf8(data: bytes, encoding: str) -> bytes:
 def _sniff(head: str) -> str:
     import clevercsv
 
-    lines = [line for line in head.splitlines() if line.strip()]
-    lines = (lines[:-1] if len(lines) > 1 and len(head) > _SAMPLE // 4 else lines)[:60]
+    lines = [line for line in head[:_SNIFFED].splitlines() if line.strip()]
+    lines = (lines[:-1] if len(lines) > 1 and len(head) > _SNIFFED else lines)[:60]
     # Only the delimiter is wanted, so quoted text, and marks that could pass for quotes or escapes, go.
     sample = re.sub(r'"[^"]*"', "q", "\n".join(lines))
-    sample = re.sub(r"""["'~\\]""", "q", sample)
+    sample = re.sub(r"""["'~\\\0]""", "q", sample)
     dialect = clevercsv.Detector().detect(sample + "\n", delimiters=DELIMITERS)
     delimiter = dialect.delimiter if dialect else None
     if delimiter == " " and any(len(line.split()) == 1 for line in lines[len(lines) // 2 : -1]):

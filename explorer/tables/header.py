@@ -18,10 +18,11 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def find_header(rows: list[Row]) -> tuple[int, int]:
+def find_header(rows: list[Row], spaced: bool) -> tuple[int, int]:
     """The numbers of the header row (0 if there is none) and of the first row of data.
 
     The lower rows show which columns hold numbers or dates. A header has words above those.
+    `spaced` says that spaces part the cells, so that a title looks like a row of many.
     """
     lower = rows[len(rows) // 2 :]
     length = sorted(len(row.cells) for row in lower)[len(lower) // 2]
@@ -31,8 +32,8 @@ def find_header(rows: list[Row]) -> tuple[int, int]:
     rows = _below_details(rows, len(used), typed)
     wide = [row for row in rows if _spans(row, used)] or rows
     if not typed:
-        first = next((row for row in wide[:10] if len(row.cells) == length), wide[0])
-        first = wide[0] if len(wide[0].cells) > length and len(rows) < 3 else first
+        fitting = (row for row in wide[:10] if not spaced or len(row.cells) in (length - 1, length))
+        first = next(fitting, wide[0])
         return (0, first.number) if _recurs(first, rows, used) else (first.number, first.number + 1)
     data = next((row for row in rows if _is_data(row, typed, length)), rows[-1])
     if _counts_columns(data, lower, typed):
@@ -69,8 +70,10 @@ def _spans(row: Row, used: list[int]) -> bool:
 
 
 def _is_data(row: Row, typed: list[int], length: int) -> bool:
-    values = any(looks_like_value(row.cell(i)) for i in typed)
-    return values and not _words(row, typed) and 2 * len(row.cells) > length
+    """Values where values belong. A lone slip among them, such as "about 5", does not make a header."""
+    values, words = sum(looks_like_value(row.cell(i)) for i in typed), _words(row, typed)
+    slip = words == 1 and values > 1 and all(re.search("[0-9]", row.cell(i)) for i in typed)
+    return values > 0 and (not words or slip) and 2 * len(row.cells) > length
 
 
 def _below_details(rows: list[Row], width: int, typed: list[int]) -> list[Row]:

@@ -15,10 +15,13 @@ _FEWEST_ROWS = 5  # in fewer, distinct values are no evidence
 def identifier_columns(frame: pd.DataFrame) -> dict[str, str]:
     """Row-number and unique-text columns, each with the reason to leave it out.
 
-    Pass the table with its target. Nothing is named if that would leave no feature beside the target.
+    Pass the table with its target. The last feature standing is never named: x = 1 … 10 may be all there is.
     """
     found = {name: reason for name, column in frame.items() if (reason := _reason(str(name), column))}
-    return found if frame.shape[1] - len(found) >= 2 else {}
+    spared = sorted(found, key=lambda name: frame[name].dtype.kind in "iuf")[::-1]
+    for name in spared[: max(0, 2 - (frame.shape[1] - len(found)))]:
+        del found[name]
+    return found
 
 
 def _reason(name: str, column: pd.Series) -> str | None:

@@ -35,7 +35,7 @@ def lay_out(cells: pa.Table, delimiter: str | None, given: Overrides, notes: lis
     filled = np.delete(np.arange(1, cells.num_rows + 1), _blank_rows(cells))
     if not len(filled):
         raise InputError("The file is empty. Choose one that holds a table.")
-    header, first = _top(cells, filled, given)
+    header, first = _top(cells, filled, delimiter == " ", given)
     rows = filled[
         np.searchsorted(filled, first) : np.searchsorted(filled, given.last_row or filled[-1], "right")
     ]
@@ -107,7 +107,7 @@ def _blank_rows(cells: pa.Table) -> np.ndarray:
     return blank
 
 
-def _top(cells: pa.Table, filled: np.ndarray, given: Overrides) -> tuple[int, int]:
+def _top(cells: pa.Table, filled: np.ndarray, spaced: bool, given: Overrides) -> tuple[int, int]:
     """The header's row and the first row of data, as given or as found."""
     if given.header and given.header not in filled:
         raise InputError(f"Row {given.header:,} is empty or past the end, so it cannot be the header.")
@@ -115,7 +115,8 @@ def _top(cells: pa.Table, filled: np.ndarray, given: Overrides) -> tuple[int, in
         raise InputError(f"first_row must come after the header, which is row {given.header:,}.")
     if given.header is not None:
         return given.header, given.first_row or given.header + 1
-    header, first = find_header(_rows(cells, filled[: max(24, min(200, _SAMPLE_CELLS // cells.num_columns))]))
+    sample = filled[: max(24, min(200, _SAMPLE_CELLS // cells.num_columns))]
+    header, first = find_header(_rows(cells, sample), spaced)
     first = given.first_row or first
     return header if header < first else 0, first
 

@@ -24,7 +24,7 @@ _UNITS = (
 )
 _DRESSED = (
     rf"^(?P<sign>[-+(]?)(?P<money>{_MONEY}?) ?(?P<body>[-+]?[0-9.,][0-9.,' ’]*?(?:[eE][-+]?[0-9]+)?)"
-    rf" ?(?P<unit>{_UNITS}|)(?P<close>\)?)$"
+    rf" ?(?P<unit>{_UNITS}|)(?P<close>[-)]?)$"
 )
 
 
@@ -98,8 +98,9 @@ def parse_numbers(cells: pd.Series, decimal: str | None, usual: dict[str, str]) 
     unit = money + unit
     shared = str(unit[body != ""].mode().iloc[0]) if (body != "").any() else ""
     bare = (unit == "") & (shared != "%")
-    body = body.where(((unit == shared) | bare) & ((sign == "(") == (close == ")")), "")
-    body = sign.replace("(", "-") + body
+    signed = (sign + close).isin(["", "+", "-", "()"])  # accounts write -50 as (50) or 50-
+    signed &= (close != "-") | (body.str.len() > 1)  # but 2- is a grade
+    body = (sign + close).replace("()", "-") + body.where(((unit == shared) | bare) & signed, "")
 
     decimal, undecided = decimal or decimal_mark(body), None
     if decimal is None and len(

@@ -1,6 +1,7 @@
 """A file or its bytes -> a typed DataFrame, with an account of how it was read."""
 
 import warnings
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -60,7 +61,7 @@ def inspect_table(source: Source, **overrides: Any) -> Reading:
         header=layout.header,
         first_row=int(layout.rows[0]),
         last_row=int(layout.rows[-1]),
-        decimal=given.decimal or max(".,", key=marks.count),
+        decimal=given.decimal or max(marks, key=Counter(marks).__getitem__, default=None),
         date_order=given.date_order or next(iter(orders), None),
         **how,
     )
@@ -87,9 +88,8 @@ def _usual_mark(table: pa.Table, delimiter: str | None) -> dict[str, str]:
     Other columns settle it. Failing them, a comma-separated file has decimal points, and one with
     semicolons may have either.
     """
-    if delimiter is None:
-        return {".": ".", ",": "."}
-    top = [cell.strip() for column in table.columns[:100] for cell in column[:50].to_pylist() if cell]
+    texts = [column for column in table.columns[:100] if pa.types.is_large_string(column.type)]
+    top = [cell.strip() for column in texts for cell in column[:50].to_pylist() if cell]
     mark = decimal_mark(top)
     if mark == ",":
         return {".": ",", ",": ","} if delimiter == ";" else {",": ","}

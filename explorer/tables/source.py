@@ -88,10 +88,12 @@ def _read(source: Source) -> bytes:
 
 def _gunzip(data: bytes) -> bytes:
     """The size that gzip declares wraps at 4 GB and covers one member, so measure before keeping anything."""
-    with parsing("gzip file"), gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+    packed, declared = io.BytesIO(data), int.from_bytes(data[-4:], "little")
+    with parsing("gzip file"), gzip.GzipFile(fileobj=packed) as stream:
         if len(data) * 1032 > limits.UNPACKED_BYTES:  # deflate packs no tighter than 1032 to 1
             while stream.read(1 << 24):
-                check_unpacked(max(stream.tell(), int.from_bytes(data[-4:], "little")))
+                believable = declared < 2 * len(data) * stream.tell() / packed.tell()
+                check_unpacked(max(stream.tell(), declared if believable else 0))
             stream.seek(0)
         return stream.read()
 

@@ -45,6 +45,13 @@ def test_a_sheet_keeps_its_values_and_a_cover_is_passed_over():
         read_table(data, sheet="Less")
 
 
+def test_numbers_typed_as_text_are_not_guessed():
+    data = workbook({"S": [["a", "b"], ["39,1", "3.750"], ["40,2", "3.800"]]})
+    with pytest.raises(InputError, match="decimal"):
+        read_table(data)
+    assert read_table(data, decimal=",").loc[0].tolist() == [39.1, 3750]
+
+
 def test_a_merged_cell_fills_its_rows():
     data = workbook(
         {"S": [["town", "y"], ["Oslo", 1], [None, 2], ["Bern", 3]]}, lambda s: s.merge_cells("A2:A3")

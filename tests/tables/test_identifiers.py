@@ -7,6 +7,7 @@ from explorer.tables import identifier_columns, load_dataset, read_table
 def test_the_id_of_the_lenses_file_is_named_and_a_sole_feature_is_not(textbook):
     assert list(identifier_columns(read_table(textbook / "tables/lenses.data"))) == ["x0"]
     assert identifier_columns(load_dataset("lihang_5_2")) == {}
+    assert list(identifier_columns(load_dataset("lihang_5_2").assign(who=list("abcdefghij")))) == ["who"]
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,7 @@ def test_guesses_about_rows_and_names_can_be_overruled():
 @pytest.mark.parametrize(
     ("word", "encoding"),
     [(word, "gbk") for word in ("男", "价格", "收入(元)")]
+    + [("年齡 類別", "big5")]
     + [(word, "cp1252") for word in ("Größe", "café", "€")]
     + [("年龄", encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")],
 )
@@ -120,6 +121,9 @@ def test_textbook_files_have_no_header(textbook):
         ("0,1,2\n.5,.6,.7\n.1,.2,.3\n", ["0", "1", "2"], 2),
         ('"a" "b"\n"1" 5 6\n"2" 7 8\n', ["column_1", "a", "b"], 2),
         ("town\nNew York\nOslo\nLa Paz\n", ["town"], 3),
+        ("about 1,2,3\n4,5,6\n7,8,9\n1,2,3\n", ["x0", "x1", "y"], 4),
+        ("a,b\nx,p,\nz,q,\nx,q,\n", ["a", "b"], 3),
+        ("a,b\nx\0,1\nz,2\n", ["a", "b"], 2),
         ("x\n0.5\n", ["x"], 1),
         ('a,b\n"two\nlines",1\nc,2\n', ["a", "b"], 2),
         ("a,b\nTotal,1\nPart,2\nTotal,3\n", ["a", "b"], 3),
@@ -127,7 +131,7 @@ def test_textbook_files_have_no_header(textbook):
     ],
 )
 def test_names_and_rows(text, names, rows):
-    frame = read_table(text.encode())
+    frame = inspect_table(text.encode()).frame
     assert (list(frame), len(frame)) == (names, rows)
 
 
@@ -135,7 +139,7 @@ def test_names_and_rows(text, names, rows):
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_awkward_text_stays_as_typed(delimiter, quoting):
     words = ["R&D", "<15", '5" pipe', "C:\\new", "a\\", "O'Neil", "![a](b)", "=1+1", "年龄", "a, b; c", "#1"]
-    frame = pd.DataFrame({word: words for word in words}).assign(y=range(len(words)))
+    frame = pd.DataFrame(dict.fromkeys(words, words)).assign(y=range(len(words)))
     assert_frame_equal(read_table(frame.to_csv(index=False, sep=delimiter, quoting=quoting).encode()), frame)
 
 

@@ -24,7 +24,7 @@ def number(value: float, digits: int = 4) -> str:
 def among(value: float, spread: float, digits: int = 4) -> str:
     """A number with digits enough to tell it from others about `spread` away, however far from zero."""
     if value and 0 < spread < abs(value) / 100:
-        digits = min(15, digits - 2 + int(math.log10(abs(value) / spread)))
+        digits = min(15, digits - 2 + int(math.log10(min(abs(value) / spread, 1e20))))
     return number(value, digits)
 
 
@@ -66,15 +66,16 @@ def bound_text(feature: Feature, bound: Bound) -> str:
     return date(bound.value) if feature.kind == "date" else exact(bound.short)
 
 
-def edge_text(condition: Condition, most: int | None = None) -> str:
+def edge_text(condition: Condition, most: int | None = None, long: bool = False) -> str:
     """A condition without the feature's name, as on an edge: "≤ 0.5", "red, blue", "> 3 or missing".
 
     Missing values are mentioned when training had some. Past `most` categories the rest are counted.
+    With `long`, the edges of bins keep every digit.
     """
     feature, above, up_to = condition.feature, condition.above, condition.up_to
     if feature.grouped:
         codes = sorted(condition.codes)
-        text = ", ".join(value_text(feature, code) for code in codes[:most])
+        text = ", ".join(value_text(feature, code, long) or "(empty)" for code in codes[:most])
         text += f" and {len(codes) - most:,} more" if most and len(codes) > most else ""
     elif above and up_to:
         text = f"({bound_text(feature, above)}, {bound_text(feature, up_to)}]"
@@ -91,14 +92,14 @@ def _or_missing(condition: Condition, text: str) -> str:
     return f"{text} or missing" if condition.missing and condition.feature.gaps else text
 
 
-def condition_text(condition: Condition, most: int | None = None) -> str:
+def condition_text(condition: Condition, most: int | None = None, long: bool = False) -> str:
     """A condition in full: "5 < x ≤ 9", "colour is red or missing"."""
     feature, above, up_to = condition.feature, condition.above, condition.up_to
     if above and up_to and condition.present:
         return _or_missing(
             condition, f"{bound_text(feature, above)} < {feature.name} ≤ {bound_text(feature, up_to)}"
         )
-    text = edge_text(condition, most)
+    text = edge_text(condition, most, long)
     if len(condition.codes) > 1:
         return f"{feature.name} is one of {text}"
     ordered = condition.present and (above or up_to or (feature.edges and text[0] in "≤>"))
@@ -109,9 +110,9 @@ def condition_text(condition: Condition, most: int | None = None) -> str:
     )
 
 
-def rule_text(rule: list[Condition], most: int | None = None) -> str:
+def rule_text(rule: list[Condition], most: int | None = None, long: bool = False) -> str:
     """Conditions joined by "and"; one that has alternatives of its own is bracketed."""
-    texts = [(condition_text(c, most), c.missing and c.present and c.feature.gaps) for c in rule]
+    texts = [(condition_text(c, most, long), c.missing and c.present and c.feature.gaps) for c in rule]
     return (
         " and ".join(f"({text})" if either and len(rule) > 1 else text for text, either in texts)
         or "every row"

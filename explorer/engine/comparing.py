@@ -45,6 +45,8 @@ def moved_rows(a: Tree, b: Tree, frame: pd.DataFrame) -> pd.DataFrame:
     both = pd.DataFrame({"A": a.predict(frame), "B": b.predict(frame)}, index=frame.index)
     if a.schema.classes or b.schema.classes:
         return both[both["A"] != both["B"]]
+    if both.empty:
+        return both
     move = (both["B"] - both["A"]).abs().to_numpy()
     order = np.argsort(-move, kind="stable")
     return both.iloc[order[move[order] > 1e-9 * np.ptp(both.to_numpy()) + 1e-14 * both["A"].abs().max()]]

@@ -1,10 +1,10 @@
 """The methods, each a record for the one grower, and the settings that stop it."""
 
-import math
+import sys
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from explorer.engine.table import Table, encode, target_column
 from explorer.errors import InputError
 
 UNLIMITED = 2**31 - 1
+_LARGEST = sys.float_info.max
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def whole_number(value: Any, name: str, least: int) -> int:
 
 
 def amount(value: Any, name: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= cast(float, value) <= _LARGEST:
         raise InputError(f"{name} must be a finite number, 0 or more; it is {value!r}.")
     return float(value)
 

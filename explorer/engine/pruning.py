@@ -144,7 +144,7 @@ def review_pessimistic(tree: Tree, confidence: float) -> Review:
 
 def pessimistic_errors(rows: Ints, wrong: Floats, confidence: float) -> Floats:
     """Rows × the upper confidence limit of the error rate: exact with no errors, else Wilson's."""
-    z, n = NormalDist().inv_cdf(1 - confidence), rows.astype(float)
+    z, n = -NormalDist().inv_cdf(confidence), rows.astype(float)
     rate = np.minimum((wrong + 0.5) / n, 1)
     upper = (rate + z * z / (2 * n) + z * np.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n))) / (
         1 + z * z / n

@@ -62,7 +62,7 @@ def write_threshold(
 
 @inline
 def grain_between(low: float, high: float) -> int:
-    return math.frexp(min(high - low, 1e308))[1] - 1
+    return math.frexp(min(float(high) - float(low), 1e308))[1] - 1
 
 
 @inline

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like, is_scalar
 
 from explorer.engine.compiled import Flags, Floats, Ints
 from explorer.engine.cutting import best_first, path_minimum, reaches, splits_made
@@ -19,7 +20,7 @@ from explorer.engine.growing import grow_sorted
 from explorer.engine.methods import METHODS, UNLIMITED, Settings, default_method, whole_number
 from explorer.engine.pruning import CLOSE, collapse_alphas
 from explorer.engine.scoring import held_out_losses, savings, training_losses
-from explorer.engine.table import target_column
+from explorer.engine.table import rows_with_target
 from explorer.engine.threads import each
 from explorer.engine.tree import Training, Tree
 from explorer.errors import InputError
@@ -91,9 +92,9 @@ def _scaled(settings: Settings, shrink: float) -> Settings:
 def fold_numbers(known: Flags, folds: Any, seed: int) -> Ints:
     """Each row's fold, counted from 0, for the rows that have a target."""
     rows = int(known.sum())
-    if isinstance(folds, Iterable) and not isinstance(folds, str):
-        given = pd.Series(list(folds))
-        if len(given) != len(known) or given.isna().any() or given[known].nunique() < 2:
+    if is_list_like(folds):
+        given = pd.Series([fold if is_scalar(fold) else None for fold in folds])
+        if len(given) != len(known) or given[known].isna().any() or given[known].nunique() < 2:
             raise InputError("folds must give a fold number for every row, and name two folds or more.")
         return pd.factorize(given[known])[0]
     if whole_number(folds, "folds", 2) > rows:
@@ -113,7 +114,7 @@ def over_folds(
 
     Each of the settings gets a list: first all rows, judged on themselves, then the folds.
     """
-    known = target_column(frame, target).notna().to_numpy()
+    known = rows_with_target(frame, target)
     fold, frame = fold_numbers(known, folds, seed), frame if known.all() else frame[known]
 
     def one_fold(held: int) -> list[T]:
@@ -178,15 +179,14 @@ def sweep(
     by_size = over_folds(frame, target, grown, folds, seed, read)
     parts = [summarise([fold[d] for fold in by_fold]) for by_fold in by_size for d in range(len(depths))]
     results = pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)
-    combinations = pd.DataFrame(
-        product(gains, sizes, depths), columns=["min_gain", "min_leaf", "max_depth"], dtype=object
-    )
-    return pd.concat([combinations.infer_objects(), results], axis=1)
+    gain, size, depth = zip(*product(gains, sizes, depths), strict=True)
+    depth_or_none = pd.Series(depth, dtype=object if None in depths else None)  # as `grow` takes them
+    return pd.DataFrame({"min_gain": gain, "min_leaf": size, "max_depth": depth_or_none}).join(results)
 
 
 def _listed(base: Settings, name: str, values: Any) -> list[Any]:
-    many = isinstance(values, Iterable) and not isinstance(values, str)
-    listed = [getattr(replace(base, **{name: value}), name) for value in (values if many else [values])]
+    values = values if is_list_like(values) else [values]
+    listed = [getattr(replace(base, **{name: value}), name) for value in values]
     if not listed:
         raise InputError(f"{name} lists no value. Give at least one.")
     return listed

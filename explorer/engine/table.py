@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from explorer import limits
-from explorer.engine.compiled import Floats
+from explorer.engine.compiled import Flags, Floats
 from explorer.engine.features import Feature, kind_of, learn, learn_grouped
 from explorer.errors import InputError
 
@@ -108,6 +108,13 @@ def target_column(frame: pd.DataFrame, target: Hashable) -> pd.Series:
     return frame[_columns(frame, [str(target)])[str(target)]]
 
 
+def rows_with_target(frame: pd.DataFrame, target: Hashable) -> Flags:
+    known = target_column(frame, target).notna().to_numpy()
+    if not known.any():
+        raise InputError(f"No row has a value for the target '{target}'. Choose another target, or add rows.")
+    return known
+
+
 def encode(frame: pd.DataFrame, target: Hashable, *, classes: bool, grouped: bool = False) -> Table:
     """Encode a training table. With `classes` the target is categories; with `grouped`, every feature."""
     column = target_column(frame, target)
@@ -115,9 +122,7 @@ def encode(frame: pd.DataFrame, target: Hashable, *, classes: bool, grouped: boo
     names = [name for text, name in _columns(frame, list(map(str, frame))).items() if text != str(target)]
     if not names:
         raise InputError(f"The table has no column but the target '{target}'. Add a feature column.")
-    known = column.notna().to_numpy()
-    if not known.any():
-        raise InputError(f"No row has a value for the target '{target}'. Choose another target, or add rows.")
+    known = rows_with_target(frame, target)
     if not known.all():
         frame, column = frame[known], column[known]
     goal, y = _target(column, str(target), classes)

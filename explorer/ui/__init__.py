@@ -1,0 +1,1 @@
+"""Everything that knows Streamlit: the server, the sidebar, settings, caches and the canvas."""

@@ -1,0 +1,114 @@
+"""Showing how a file was read, and letting each choice be overruled."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from explorer.tables import DELIMITERS, ENCODINGS, TYPES, Reading
+from explorer.ui.controls import bound
+from explorer.views.markup import for_markdown
+
+Overrule = Callable[[dict[str, Any]], None]
+_MENUS: dict[str, tuple[str, Mapping[Any, str], str]] = {
+    "encoding": ("Encoding", {name: name for name in ENCODINGS}, "Change it if the text looks garbled."),
+    "delimiter": ("Delimiter", DELIMITERS, "What parts the columns."),
+    "header": (
+        "Header row",
+        {0: "none"} | {row: f"row {row}" for row in range(1, 51)},
+        "The row that names the columns.",
+    ),
+    "decimal": (
+        "Decimal mark",
+        {".": "point", ",": "comma"},
+        "Whether 1,234 is about one, or about a thousand.",
+    ),
+    "date_order": (
+        "Date order",
+        {"dmy": "day first", "mdy": "month first", "ymd": "year first"},
+        "How to read 01/02/2024.",
+    ),
+}
+
+
+def reading_controls(
+    reading: Reading | None, overrides: dict[str, Any], overrule: Overrule, key: str
+) -> None:
+    """A menu for each choice. The first entry is the reader's own, and says what that was."""
+    menus = dict(_MENUS)
+    if reading and reading.format != "text":
+        menus = {
+            name: menus[name] for name in ("header", "decimal", "date_order")[reading.format == "parquet" :]
+        }
+    if reading and reading.sheets:
+        menus = {"sheet": ("Sheet", {sheet: sheet for sheet in reading.sheets}, "The sheet to read.")} | menus
+    with st.container(horizontal=True):
+        for name, (title, options, help) in menus.items():
+            found = None if name in overrides else getattr(reading, name, None)
+            texts = {"": "automatic" if found is None else f"auto: {options.get(found, found)}"} | dict(
+                options
+            )
+            texts.setdefault(now := overrides.get(name, ""), str(now))
+
+            def store(value: Any, name: str = name) -> None:
+                kept = {
+                    k: v
+                    for k, v in overrides.items()
+                    if k != name and (k != "types" or name in ("decimal", "date_order"))
+                }
+                overrule(kept if value == "" else kept | {name: value})
+
+            st.selectbox(
+                title,
+                list(texts),
+                format_func=texts.__getitem__,
+                width=136,
+                help=help,
+                **bound(name, now, f"{key}-{texts['']}", store),
+            )
+
+
+def reading_notes(reading: Reading) -> None:
+    for question in reading.questions[:5]:
+        st.warning(for_markdown(question))
+    if reading.notes:
+        with st.container(height=130 if len(reading.notes) > 4 else "content", border=False):
+            st.caption("  \n".join(for_markdown(note) for note in reading.notes[:300]))
+
+
+def column_types(reading: Reading, overrides: dict[str, Any], overrule: Overrule, key: str) -> None:
+    """Each column's type, which can be changed, with its gaps and the cells that did not fit."""
+    columns = reading.columns
+    odd = [", ".join(f"row {row}: {value}" for row, value in column.odd_cells[:20]) for column in columns]
+    listing = pd.DataFrame(
+        {
+            "Column": [c.name for c in columns],
+            "Type": [c.type for c in columns],
+            "Gaps": [c.gaps for c in columns],
+        }
+    )
+
+    def store() -> None:
+        edits = st.session_state[key]["edited_rows"]
+        overrule(
+            overrides
+            | {
+                "types": dict(overrides.get("types", {}))
+                | {columns[int(at)].name: edit["Type"] for at, edit in edits.items()}
+            }
+        )
+
+    kinds = st.column_config.SelectboxColumn(
+        options=list(TYPES), required=True, help="Double-click a type to change it."
+    )
+    listing = listing.assign(**{"Cells that did not fit": odd}) if any(odd) else listing
+    st.data_editor(
+        listing,
+        hide_index=True,
+        disabled=[c for c in listing if c != "Type"],
+        column_config={"Type": kinds},
+        key=key,
+        on_change=store,
+        height=min(330, 38 + 35 * len(listing)),
+    )

@@ -1,0 +1,60 @@
+"""The finished tree beside its fit."""
+
+from typing import Any
+
+import streamlit as st
+
+from explorer.engine import Tree
+from explorer.ui import canvas
+from explorer.ui.scenes import folds_of, scene, turn_slice, unfold
+from explorer.ui.visit import Visit, explained
+from explorer.ui.workspace import Workspace
+from explorer.views.drawing import Outline, graph, render
+from explorer.views.overview import Viewpoint, overview_board
+
+_DRAWN_WHOLE = 128  # leaves
+
+
+@scene
+def tree_and_fit(visit: Visit, work: Workspace, downloads: bool = True) -> None:
+    tree, key = work.tree, (work.data_key, work.tree_key)
+    folds, features = folds_of(visit, key), work.features(tree)
+    node = (
+        work["node"]
+        if work["node"] is not None and work["node"] < tree.n_nodes and work["member"] is None
+        else None
+    )
+    straight = None
+    with explained():
+        straight = work.straight_line if work["straight"] and not work.method.classifies else None
+    seen = Viewpoint(features, node, folds, work["solid"], straight)
+    board, part = overview_board(work.scored(tree, work.tree_key), work.test, seen)
+
+    def act(action: str, value: Any, _: int) -> None:
+        if action in ("across", "up"):
+            turn_slice(visit, work, features, action, value)
+        elif action in ("solid", "straight"):
+            visit.choose(**{action: value})
+        elif action == "fold":
+            folds[value[0]] = value[1]
+        else:
+            visit.choose(node=unfold(folds, value), member=None)
+
+    canvas.show("overview", board, act, below=52 if downloads else 12)
+    if downloads:
+        _downloads(tree, part)
+
+
+def _downloads(tree: Tree, part: Outline) -> None:
+    whole = tree.n_leaves <= _DRAWN_WHOLE
+
+    def picture(format: str) -> bytes:
+        return render(graph(tree, Outline.whole(tree) if whole else part), format)
+
+    help = "The whole tree." if whole else "The tree as it is unfolded now."
+    style: Any = {"on_click": "ignore", "size": "small"}
+    with st.container(horizontal=True):
+        st.download_button("Download SVG", lambda: picture("svg"), "tree.svg", help=help, **style)
+        st.download_button("Download PNG", lambda: picture("png"), "tree.png", help=help, **style)
+        source = lambda: graph(tree, Outline.whole(tree)).source  # noqa: E731
+        st.download_button("Download DOT", source, "tree.dot", help="The whole tree, for Graphviz.", **style)

@@ -1,0 +1,142 @@
+"""Error against the settings, a comparison of two trees, and stability."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import pandas as pd
+
+from explorer.engine import sweep
+from explorer.engine.comparing import bias_and_variance, moved_rows
+from explorer.engine.curves import gain_steps, size_steps
+from explorer.engine.forest import grow_members
+from explorer.engine.sweeping import summarise
+from explorer.tables import DATASETS, load_dataset
+from explorer.ui import canvas
+from explorer.ui.controls import ladder
+from explorer.ui.scenes import scene, turn_slice
+from explorer.ui.sources import recipe_of
+from explorer.ui.visit import Visit
+from explorer.ui.workspace import Workspace
+from explorer.views.comparison import comparison_board
+from explorer.views.stability import stability_board
+from explorer.views.what_if import Curve, curve_board, curve_step, map_board
+
+RESAMPLES = 30
+
+
+def _greedy(work: Workspace) -> Workspace:
+    return work.varied(edits=[], prune=None)
+
+
+def _sweep(work: Workspace, **lists: Any) -> pd.DataFrame:
+    arguments: dict[str, Any] = asdict(work.settings) | lists | {"folds": work.folds, "seed": work["seed"]}
+    return work.keep(("sweep", repr(arguments)), lambda: sweep(work.frames[0], work.target, **arguments))
+
+
+def curve_of(work: Workspace) -> Curve:
+    name, settings = work["axis"], work.settings
+    if name == "min_leaf":
+        sizes = ladder(work, name)
+        return Curve(name, sizes, None, _sweep(work, min_leaf=sizes), work.folds)
+
+    def make() -> Curve:
+        lifted: dict[str, Any] = {} if name == "min_gain" else {name: None}
+        books = work.ledgers(work.loosened(replace(settings, **lifted)))
+        whole = books[0].tree
+        edges, values = (
+            gain_steps(whole, settings) if name == "min_gain" else (None, size_steps(whole, settings, name))
+        )
+        results = summarise([book.along(settings, name, values) for book in books])
+        return Curve(name, list(values), edges, results, work.folds)
+
+    return work.keep(("curve", name, settings), make)
+
+
+def _adopt(visit: Visit, action: str, value: Any) -> None:
+    visit.choose(**{"edits": [], "prune": None} | value if action == "adopt" else {action: value})
+
+
+@scene
+def error_curve(visit: Visit, work: Workspace) -> None:
+    work = _greedy(work)
+    curve, features = curve_of(work), work.features(work.tree)
+    now = getattr(work.settings, curve.name)
+    home = curve.values.index(now) if now in curve.values else len(curve.values) - 1
+
+    def board(place: int) -> Any:
+        tree = work.grown(replace(work.settings, **{curve.name: curve.values[place]}))
+        return curve_step(curve, place, tree, features, place == home)
+
+    at = home if work["stage"] is None else min(work["stage"], len(curve.values) - 1)
+    version = work.data_key, work.settings, curve.name, features
+    steps = canvas.Steps(len(curve.values), at, board, lambda place: visit.choose(stage=place), version, 700)
+    canvas.show(
+        "curve",
+        lambda: curve_board(curve, work.tree),
+        lambda action, value, _: _adopt(visit, action, value),
+        steps,
+    )
+
+
+@scene
+def error_map(visit: Visit, work: Workspace) -> None:
+    work = _greedy(work)
+    results = _sweep(work, min_gain=ladder(work, "min_gain"), min_leaf=ladder(work, "min_leaf"))
+    board = map_board(results, work.tree, work.features(work.tree), work.folds)
+    canvas.show("map", board, lambda action, value, _: _adopt(visit, action, value))
+
+
+@scene
+def compare(visit: Visit, work: Workspace) -> None:
+    before, features, frame = visit.pinned, work.features(work.tree), work.source.frame
+    a, b = (w.scored(w.tree, w.tree_key) for w in (before, work))
+    moved = work.keep(
+        ("moved", before.data_key, before.tree_key, work.tree_key), lambda: moved_rows(a.tree, b.tree, frame)
+    )
+    moved = moved.assign(Actual=frame[work.target])
+
+    def act(action: str, value: Any, _: int) -> None:
+        if action == "example":
+            visit.choose(data="noisy_sine", max_depth=2)
+        if action in ("pin", "example"):
+            visit.pin()
+        else:
+            turn_slice(visit, work, features, action, value)
+        if action == "example":
+            visit.choose(max_depth=5)
+
+    canvas.show(
+        "compare", comparison_board(a, b, features, moved, len(frame), work["pinned"] is not None), act
+    )
+
+
+@scene
+def stability(visit: Visit, work: Workspace) -> None:
+    work = _greedy(work)
+    table, features = work.table, work.features(work.tree)
+    refits = work.keep(
+        ("refits", work.settings),
+        lambda: grow_members(table, work.settings, RESAMPLES, len(table.x), work["seed"]),
+    )
+    board = stability_board(work.tree, refits, features, _bias_and_variance(work))
+    canvas.show("stability", board, lambda action, value, _: turn_slice(visit, work, features, action, value))
+
+
+def _bias_and_variance(work: Workspace) -> pd.DataFrame | None:
+    """Only generated data can be drawn afresh and set against its true function."""
+    name = work["data"]
+    generator = DATASETS[name].generator if name in DATASETS else None
+    if not generator or not generator.truth or work.method.classifies or work.target != work.source.target:
+        return None
+    recipe = recipe_of({"data": name, **work.values}) | {"rows": min(work.table.n_rows, 20_000)}
+    truth = generator.truth
+
+    def make() -> pd.DataFrame:
+        samples = [
+            load_dataset(name, **recipe | {"seed": 1000 + k}).drop(columns=work.without)
+            for k in range(RESAMPLES)
+        ]
+        probe = load_dataset(name, rows=1000, seed=999)
+        return bias_and_variance(samples, work.target, work.settings, probe, truth(probe))
+
+    return work.keep(("bias", work.method.name, work.settings.min_leaf, work.settings.cut), make)

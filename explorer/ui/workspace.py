@@ -1,0 +1,230 @@
+"""From a visitor's choices to their table and tree. Every step is cached on what it depends on."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from explorer import InputError
+from explorer.engine import Forest, Tree, prune, pruning_path
+from explorer.engine.curves import path_errors
+from explorer.engine.cutting import cut
+from explorer.engine.edits import apply_edits
+from explorer.engine.features import kind_of
+from explorer.engine.forest import breiman_features, grow_members
+from explorer.engine.growing import grow_table
+from explorer.engine.methods import METHODS, Method, Settings, default_method
+from explorer.engine.scoring import hold_out, score, starting_settings
+from explorer.engine.sweeping import Ledger, over_folds
+from explorer.engine.table import Table
+from explorer.ui.choices import FIELDS, SETTINGS, edits_of
+from explorer.ui.sources import Source
+from explorer.ui.store import SHARED, Store
+from explorer.views.fit import default_features
+from explorer.views.overview import Scored
+
+T = TypeVar("T")
+_GROWN_WHOLE = 400_000  # cells up to which the whole tree is grown at once
+
+
+@dataclass(frozen=True, eq=False)
+class Workspace:
+    values: Mapping[str, Any]
+    source: Source
+    private: Store
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values.get(name, FIELDS[name].default)
+
+    def varied(self, **changes: Any) -> "Workspace":
+        return Workspace({**self.values, **changes}, self.source, self.private)
+
+    @property
+    def store(self) -> Store:
+        return SHARED if self.source.shared else self.private
+
+    def keep(self, key: Hashable, make: Callable[[], T]) -> T:
+        """A result that depends on the rows and columns in use, and on `key`."""
+        return self.store.get((self.data_key, key), make)
+
+    @cached_property
+    def target(self) -> str:
+        return str(self["target"]) if self["target"] in self.source.frame.columns else self.source.target
+
+    @cached_property
+    def without(self) -> list[str]:
+        names = self.source.identifiers if self["without"] is None else self["without"]
+        return [name for name in names if name != self.target and name in self.source.frame.columns]
+
+    @property
+    def test_share(self) -> float:
+        return float(self.source.test_share if self["test"] is None else self["test"])
+
+    @cached_property
+    def data_key(self) -> Hashable:
+        return self.source.key, self.target, tuple(self.without), self.test_share, self["seed"]
+
+    @cached_property
+    def frames(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The training rows and the test rows."""
+        return self.keep(
+            "frames",
+            lambda: hold_out(self.source.frame.drop(columns=self.without), self.test_share, self["seed"]),
+        )
+
+    @cached_property
+    def numeric_target(self) -> bool:
+        return self.keep("numeric", lambda: kind_of(self.source.frame[self.target]) == "number")
+
+    @cached_property
+    def method(self) -> Method:
+        wanted = METHODS.get(self["method"])
+        if wanted and (wanted.classifies or self.numeric_target):
+            return wanted
+        if self.source.settings and self.target == self.source.target:
+            return METHODS[self.source.settings["method"]]
+        return METHODS[default_method(self.source.frame, self.target)]
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The visitor's, over the dataset's own or, failing those, ones scaled to the target."""
+        name, own = self.method.name, self.source.settings
+        if self.target == self.source.target and own.get("method") == name:
+            start = dict(own)
+        else:
+            start = asdict(
+                self.keep(("start", name), lambda: starting_settings(self.frames[0], self.target, name))
+            )
+            start["cut"] = own.get("cut", "observed")
+        return Settings(**start | {key: self.values[key] for key in SETTINGS[1:] if key in self.values})
+
+    @property
+    def validation_share(self) -> float:
+        """Of the training rows, kept back for reduced-error pruning."""
+        return float(self["prune"][1]) if self["prune"] and self["prune"][0] == "holdout" else 0.0
+
+    @cached_property
+    def growing_frames(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The training rows, parted into those grown on and those kept for validation."""
+        share = self.validation_share
+        return self.keep(("growing", share), lambda: hold_out(self.frames[0], share, self["seed"] + 1))
+
+    @property
+    def _encoding(self) -> Hashable:
+        return self.method.classifies, self.method.grouped, self.validation_share
+
+    @cached_property
+    def table(self) -> Table:
+        return self.keep(
+            ("table", self._encoding), lambda: self.method.encode(self.growing_frames[0], self.target)
+        )
+
+    @cached_property
+    def test(self) -> Table:
+        return self.keep(("test", self._encoding), lambda: self.table.schema.labelled(self.frames[1]))
+
+    def loosened(self, settings: Settings) -> Settings:
+        """Settings for a tree that holds those for nearby values too, so that a slider needs no refit."""
+        if self.table.x.size <= _GROWN_WHOLE:
+            return replace(settings, min_gain=0.0, max_depth=None, max_leaves=None)
+        gain = settings.min_gain and 10.0 ** (2 * math.floor(math.log10(settings.min_gain) / 2 - 0.25))
+        limits = [limit for limit in (settings.max_depth, settings.max_leaves) if limit is not None]
+        return replace(
+            settings, min_gain=gain, max_depth=min(limits) // 6 * 6 + 6 if limits else None, max_leaves=None
+        )
+
+    def grown(self, settings: Settings) -> Tree:
+        loose, table = self.loosened(settings), self.table
+        key = "tree", self.validation_share
+
+        def cut_down() -> Tree:
+            return cut(self.keep((*key, "loose", loose), lambda: grow_table(table, loose)), settings)
+
+        return self.keep((*key, settings), cut_down)
+
+    @cached_property
+    def tree_key(self) -> Hashable:
+        return self.settings, repr(self["edits"]), repr(self["prune"])
+
+    @cached_property
+    def edited(self) -> tuple[Tree, list[str]]:
+        """The tree before any pruning, and a sentence on each hand edit that could not be made."""
+        key = "edited", self.settings, repr(self["edits"]), self.validation_share
+        return self.keep(key, lambda: apply_edits(self.grown(self.settings), edits_of(self["edits"])))
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The current tree, which every page shows."""
+        if not self["prune"]:
+            return self.edited[0]
+        rule, value = self["prune"]
+        how = {rule: self.growing_frames[1] if rule == "holdout" else value}
+        return self.keep(("pruned", self.tree_key), lambda: prune(self.edited[0], **how))
+
+    def scored(self, tree: Tree, key: Hashable) -> Scored:
+        def judge() -> Scored:
+            own = tree.schema == self.table.schema
+            test = self.test if own else tree.schema.labelled(self.frames[1])
+            return Scored(tree, score(tree, tree.grown_on.table), score(tree, test))
+
+        return self.keep(("scored", key), judge)
+
+    @property
+    def straight_line(self) -> Scored:
+        """One least-squares fit to all the rows: a model tree with no split."""
+        key = "straight", self.validation_share
+        return self.scored(
+            self.keep(key, lambda: grow_table(self.table, Settings("linear", max_depth=0))), key
+        )
+
+    @property
+    def folds(self) -> int:
+        return max(2, min(5, self.table.n_rows))
+
+    def ledgers(self, grown: Settings) -> list[Ledger]:
+        """A tree for all training rows and one for each fold. The test rows play no part."""
+        table = self.frames[0], self.target
+        return self.keep(
+            ("ledgers", grown),
+            lambda: over_folds(*table, [grown], self.folds, self["seed"], lambda book: book)[0],
+        )
+
+    @property
+    def validated_path(self) -> tuple[pd.DataFrame, pd.DataFrame | str]:
+        """The tree's pruning path, and each subtree's errors or why they cannot be had."""
+
+        def make() -> tuple[pd.DataFrame, pd.DataFrame | str]:
+            path = pruning_path(self.tree)
+            try:
+                return path, path_errors(self.tree, path["alpha"].to_numpy(), self.ledgers(self.settings)[1:])
+            except InputError as error:
+                return path, str(error)
+
+        return self.keep(("path", self.tree_key), make)
+
+    def features(self, model: Tree | Forest) -> list[int]:
+        """The features that fits are drawn along."""
+        names = {self.table.schema.features[j].name: j for j in self.table.varying}
+        wanted = [names[name] for name in dict.fromkeys(self["along"] or ()) if name in names]
+        return wanted or default_features(model, self.table)
+
+    @cached_property
+    def forest_key(self) -> tuple[Any, ...]:
+        """Members grow in full, as Breiman's do, unless the visitor keeps the sidebar's stopping rules."""
+        settings = Settings(self.method.name, cut=self.settings.cut) if self["full"] else self.settings
+        if self["full"] and self.method.leaf == "line":  # a line through two rows extrapolates wildly
+            settings = replace(settings, min_leaf=self.settings.min_leaf)
+        offered = min(self["max_features"] or breiman_features(self.table), len(self.table.x))
+        return "forest", settings, offered, self["forest_seed"], self.validation_share, self["trees"]
+
+    @cached_property
+    def forest(self) -> Forest:
+        _, settings, offered, seed, _, trees = self.forest_key
+        if trees * self.table.n_rows > 60_000_000:
+            raise InputError(
+                f"{trees:,} trees of {self.table.n_rows:,} rows pass the app's limit of 60 million rows in all. Grow fewer trees."
+            )
+        return self.keep(self.forest_key, lambda: grow_members(self.table, settings, trees, offered, seed))

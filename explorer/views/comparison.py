@@ -1,0 +1,119 @@
+"""Two trees side by side: A, which is pinned, and B, which is current."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from explorer.engine.comparing import differing_splits
+from explorer.engine.compiled import Flags
+from explorer.engine.tree import Tree
+from explorer.export.wording import count, label, number, target_text
+from explorer.views.board import Board, Panel, board, button, panel, sentence
+from explorer.views.fit import Slice, trace_of
+from explorer.views.folding import folded_note, readable
+from explorer.views.markup import bold, escaped, row, shortened, swatch, table
+from explorer.views.overview import Scored, fit_panel, slice_menus
+from explorer.views.palette import OTHER
+from explorer.views.terms import terms
+
+_LISTED = 50
+
+
+def settings_text(tree: Tree) -> str:
+    settings = tree.settings
+    parts = [
+        terms(tree.method).title.removesuffix(" (CART)"),
+        f"tolS {number(settings.min_gain)}",
+        f"tolN {settings.min_leaf}",
+    ]
+    parts += [f"depth {settings.max_depth}"] * (settings.max_depth is not None)
+    return ", ".join(parts + [f"{settings.max_leaves} leaves"] * (settings.max_leaves is not None))
+
+
+def comparison_board(
+    a: Scored, b: Scored, features: Sequence[int], moved: pd.DataFrame, rows: int, pinned: bool
+) -> Board:
+    differs = differing_splits(a.tree, b.tree)
+    controls = [
+        button(
+            "Pin B as A" if pinned else "Pin as A",
+            "pin",
+            on=None if pinned else True,
+            help="Keep the current tree to compare with.",
+        ),
+        button("Depth 2 against 5", "example", help="The classic comparison, on the noisy sine."),
+    ]
+    if pinned:
+        text = f'<b style="color:{OTHER}">A:</b> {a.summary()}.<br>{bold("B:")} {b.summary()}.'
+    else:
+        text = "Pin the current tree as A. Then change anything, here or on another page, and see what moved."
+    panels = {
+        "a": _marked(a.tree, "A", differs[0]),
+        "b": _marked(b.tree, "B", differs[1]),
+        "fits": _fits(a.tree, b.tree, features),
+        "moved": _moved(moved, rows, b.tree),
+        "says": sentence(text, controls),
+    }
+    return board(
+        ["a a b b", "fits fits fits moved", "says says says says"],
+        "1fr 1fr 0.7fr 1.3fr",
+        "1fr 1fr auto",
+        panels,
+    )
+
+
+def _marked(tree: Tree, name: str, differs: Flags) -> Panel:
+    part, picture = readable(tree, 620, depth=3)
+    states = {node: "marked" for node in part.nodes if differs[node]}
+    note = (
+        f"Outlined: {count(differs.sum(), 'split')} that the other tree lacks."
+        if differs.any()
+        else "The other tree makes every one of these splits."
+    )
+    return panel(
+        f"{name}: {settings_text(tree)}",
+        note + folded_note(tree, part),
+        tree={"svg": picture, "states": states},
+    )
+
+
+def _fits(a: Tree, b: Tree, features: Sequence[int]) -> Panel:
+    """B's fit, with A's laid over it wherever A knows the same features."""
+    ours, theirs = b.grown_on.table, a.grown_on.table
+    drawn: Panel = fit_panel(b, features, controls=slice_menus(ours, features), brief=True) | {
+        "title": "Both fits"
+    }
+    alike = {(f.name, f.labels, f.edges): j for j, f in enumerate(theirs.schema.features)}
+    places = [alike.get((f.name, f.labels, f.edges)) for f in ours.schema.features]
+    along = [j for j in (places[j] for j in features) if j is not None]
+    if len(along) < len(features) or bool(a.schema.classes) != bool(b.schema.classes):
+        return drawn | {"note": "Only B is drawn: A does not treat these columns in the same way."}
+    held = np.array(theirs.typical)
+    for j, place in enumerate(places):
+        if place is not None:
+            held[place] = ours.typical[j]
+    drawn["plot"]["data"].append(trace_of(a, Slice(theirs, along, fixed=held), OTHER, 3))
+    what = "fit" if len(features) == 1 and not a.schema.classes else "borders"
+    return drawn | {
+        "legend": swatch(OTHER, f"A's {what}")
+        + '<span class="key">B in its leaves\' colours</span>'
+        + drawn["legend"]
+    }
+
+
+def _moved(moved: pd.DataFrame, rows: int, tree: Tree) -> Panel:
+    def text(value: object) -> str:
+        return escaped(
+            target_text(tree, value)
+            if isinstance(value, float) and not tree.schema.classes
+            else shortened(label(value), 16)
+        )
+
+    lines = (
+        row([f"{place + 1:,}", *map(text, values)]) for place, *values in moved.head(_LISTED).itertuples()
+    )
+    note = f"{len(moved):,} of {count(rows, 'row')} moved." + f" The first {_LISTED} are listed." * (
+        len(moved) > _LISTED
+    )
+    return panel("Predictions that moved", note, html=table(["Row", *moved.columns], lines, "numbers"))

@@ -1,0 +1,177 @@
+"""The search along a number: the node's rows above, and the score of every cut below, on one x axis."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.compiled import Floats, Ints
+from explorer.engine.conditions import Bound
+from explorer.engine.sides import Sides, sides
+from explorer.engine.splitting import grain_between
+from explorer.export.wording import bound_text, number
+from explorer.views.board import Figure
+from explorer.views.charts import Scale, Trace, axis, caption, dots, figure, level, line, padded
+from explorer.views.inspection import Inspection
+from explorer.views.markup import shortened
+from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, PAPER, RIGHT, RULE
+from explorer.views.pointer import Mark, pointer, spot, stroke
+from explorer.views.terms import capital, terms
+from explorer.views.thinning import thinned
+
+MOST_CUTS = 320
+UPPER, LOWER = [0.47, 1], [0, 0.43]
+
+
+def cut_chart(look: Inspection) -> Figure:
+    scan, search = look.scan, look.search
+    across, low, high = _scale(look)
+    data, up = look.scatter(across)
+    layout: dict[str, Any] = across.gap_strip() | {
+        "xaxis": across.axis(anchor="y", showticklabels=False, title=None),
+        "xaxis2": across.axis(anchor="y2"),
+        "yaxis": up.axis(28, domain=UPPER),
+        "yaxis2": axis(capital(terms(search.method).score), domain=LOWER, anchor="x2"),
+    }
+    if look.k < 0:
+        return _without_scores(data, layout, "Every row here has the same value, so there is nothing to cut.")
+    ks = thinned(scan, MOST_CUTS, look.k)
+    thresholds, found = scan.thresholds(ks), sides(search, scan.index, ks)
+    x, scores = np.minimum(thresholds, across.high), search.scores(scan.index, ks)
+    marks = [stroke(x, None, x, None, INK, 1.5), *_fits(look, found, x, low, high)]
+    if look.hidden:
+        chart = _without_scores(data, layout, "Hidden. Click or drag to place your cut, then press Reveal.")
+    else:
+        chart = figure(data + _curves(look, ks, x, scores), **layout)
+        _mark_scores(look, chart, scores, across, x[ks == scan.best])
+        marks += _parts(look, found, x, scores)
+    readout = look.readout(_names(look, ks, thresholds), ks, found)
+    start = int(np.searchsorted(ks, look.k))
+    picks = [[scan.index, k] for k in ks.tolist()]
+    heights = {} if look.hidden else {"heights": scores}
+    return chart | {"pointer": pointer(x, start, marks, action="pick", values=picks, **heights, **readout)}
+
+
+def _without_scores(data: list[Trace], layout: dict[str, Any], why: str) -> Figure:
+    layout["annotations"].append(caption(why, 0.5, 0.5, MUTED, xref="x2 domain", yref="y2 domain"))
+    layout["yaxis2"] |= {"showticklabels": False, "showgrid": False}
+    return figure([*data, dots([], [], INK, xaxis="x2", yaxis="y2")], **layout)
+
+
+def _scale(look: Inspection) -> tuple[Scale, float, float]:
+    """The feature's whole range, unless the node fills too little of it; and the node's own range."""
+    scan = look.scan
+    whole = Scale.of(scan.table, scan.index, bool(scan.scan.gaps))
+    low, high = (
+        look.search.table.x[scan.index][scan.rows[scan.entries[at] & 0xFFFFFFFF]]
+        for at in (0, len(scan.rows) - scan.scan.gaps - 1)
+    )
+    if not low < high:
+        return whole, whole.low, whole.high
+    if high / 2 - low / 2 > (whole.high / 2 - whole.low / 2) / 3:
+        return whole, low, high
+    near = padded(np.array([low, high]), 0.35)
+    return replace(whole, low=max(near[0], whole.low), high=min(near[1], whole.high)), low, high
+
+
+def _names(look: Inspection, ks: Ints, thresholds: Floats) -> list[str]:
+    scan = look.scan
+    name, midway = shortened(scan.feature.name, 24), scan.rules.midpoint and not scan.rules.ratio
+    lows, highs = scan.neighbours(ks)
+    names = []
+    for value, low, high, left in zip(
+        thresholds.tolist(), lows.tolist(), highs.tolist(), scan.missing_left(ks), strict=True
+    ):
+        if high != high:
+            names.append(f"{name} is not missing")
+        else:
+            bound = bound_text(scan.feature, Bound(value, grain_between(low, high), midway))
+            names.append(f"{name} ≤ {bound}{' or missing' * bool(left)}")
+    return names
+
+
+def _fits(look: Inspection, found: Sides, x: Floats, low: float, high: float) -> list[Mark]:
+    """Each side's mean, median or line. For a few rows the canvas hangs residual sticks on them."""
+    if look.tree.schema.classes:
+        return []
+    marks, table = [], look.search.table
+    for side, (start, end, colour) in enumerate(((low, x, LEFT), (x, high, RIGHT))):
+        heights = [found.value[:, side]] * 2
+        if look.tree.method.leaf == "line":
+            centre, slope = found.detail[:, side].T
+            heights = [found.value[:, side] + slope * (at - centre) for at in (start, end)]
+        marks.append(stroke(start, heights[0], end, heights[1], colour, 4))
+    if len(look.search.rows) <= 400 and (look.tree.method.leaf != "line" or len(table.varying) == 1):
+        rows = look.search.rows
+        marks.append(
+            {
+                "kind": "sticks",
+                "points": {"x": table.x[look.scan.index][rows], "y": table.y[rows]},
+                "on": {"left": 1, "right": 2},
+                "ref": "",
+            }
+        )
+    return marks
+
+
+def _curves(look: Inspection, ks: Ints, x: Floats, scores: Floats) -> list[Trace]:
+    scan, traces, below = look.scan, [], {"xaxis": "x2", "yaxis": "y2"}
+    size = 9 if len(ks) <= 30 else 5
+    for turned in np.unique(scan.missing_left(ks)):
+        run = scan.missing_left(ks) == turned
+        allowed, dash = run & scan.allowed[ks], "dot" if turned else "solid"
+        traces += [
+            line(x[run], scores[run], FAINT, 2, dash=dash, **below),
+            line(x[allowed], scores[allowed], INK, 2, dash=dash, **below),
+        ]
+        if len(ks) <= 60:
+            traces.append(dots(x[allowed], scores[allowed], INK, size, **below))
+        traces.append(dots(x[run & ~allowed], scores[run & ~allowed], FAINT, size, **below))
+    best = ks == scan.best
+    return [*traces, dots(x[best], scores[best], BEST, 17, symbol="star", ring=PAPER, **below)]
+
+
+def _mark_scores(look: Inspection, chart: Figure, scores: Floats, across: Scale, best_x: Floats) -> None:
+    """The node's own error, the level that tolS demands and the best cut, each with its name."""
+    layout, error, demand = chart["layout"], look.search.error, look.demand()
+    fall = error - float(scores.min())
+    bottom = 0.0 if fall > 0.1 * error or not fall else error - 1.35 * fall  # a shallow dip is magnified
+    if demand is not None and demand < bottom and error - demand < 6 * fall:
+        bottom = max(0.0, error - 1.2 * (error - demand))
+    top = error + 0.2 * (error - bottom) or 1.0
+    layout["yaxis2"]["range"] = [bottom, top]
+    edge = {"xref": "x2 domain", "yref": "y2"}
+    layout["shapes"].append(level(error, MUTED, "dot", "2"))
+    layout["annotations"].append(
+        caption(f"no split: {number(error)}", 0, error, MUTED, xanchor="left", yanchor="bottom", **edge)
+    )
+    on_left = bool(len(best_x)) and best_x[0] < across.low / 2 + across.end / 2
+    if demand is not None:
+        text = f"tolS demands ≤ {number(demand)}" if demand >= 0 else "tolS demands more than the whole error"
+        layout["shapes"].append(level(max(demand, bottom), RULE, "dash", "2"))
+        near_top = demand > error - 0.12 * (top - bottom)
+        side = 1 if on_left or near_top else 0
+        place: dict[str, Any] = {"xanchor": "right" if side else "left", "yanchor": "bottom"} | edge
+        height = error if near_top else max(demand, bottom)
+        layout["annotations"].append(
+            caption(text + " ↓" * (0 <= demand < bottom), side, height, RULE, **place)
+        )
+    if len(best_x):
+        score = look.score(look.scan.index, look.scan.best)
+        place = {
+            "xref": "x2",
+            "yref": "y2",
+            "xanchor": "left" if on_left else "right",
+            "xshift": 11 if on_left else -11,
+        }
+        place |= {"yanchor": "top" if score > bottom + 0.15 * (top - bottom) else "bottom", "bgcolor": PAPER}
+        layout["annotations"].append(caption(f"best {number(score)}", float(best_x[0]), score, BEST, **place))
+
+
+def _parts(look: Inspection, found: Sides, x: Floats, scores: Floats) -> list[Mark]:
+    """A column under the curve: the left side's error, and the right side's on top of it."""
+    if look.tree.schema.classes:
+        return [stroke(x, None, x, None, INK, 1.5, "2"), spot(x, scores, INK, "2")]
+    left = found.error[:, 0]
+    column = [stroke(x, 0, x, left, LEFT, 8, "2"), stroke(x, left, x, scores, RIGHT, 8, "2")]
+    return [stroke(x, scores, x, None, INK, 1.5, "2"), *column, spot(x, scores, INK, "2")]

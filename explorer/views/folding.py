@@ -1,0 +1,101 @@
+"""Which part of a big tree to draw, so that it can be read."""
+
+import heapq
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from explorer.engine.tree import Tree
+from explorer.views.drawing import Outline, graph, svg
+
+BRANCHES = 8  # of a multiway split shown at first, and added by each click on "more"
+_drawn: WeakKeyDictionary[Tree, dict[Any, tuple[Outline, str]]] = WeakKeyDictionary()
+
+
+def _shown(tree: Tree, node: int, most: int, path: Mapping[int, int]) -> list[int]:
+    """The children with most rows, and the one on the path."""
+    children = tree.children(node)
+    largest = heapq.nlargest(
+        most, children, key=lambda child: (child == path.get(node), tree.records["rows"][child])
+    )
+    return sorted(largest)
+
+
+def outline(
+    tree: Tree, tips: int, depth: int, focus: int = 0, folds: Mapping[int, int] | None = None
+) -> Outline:
+    """Open the path to `focus`, then the splits that gain most, until there are about `tips` ends or `depth` levels.
+
+    `folds` overrules that for some nodes, with how many branches to show; 0 folds one.
+    """
+    steps = tree.path(focus)[-depth - 1 :] if focus else [0]
+    path = dict(zip(steps, [*steps[1:], -1], strict=True)) if focus else {}
+    top, opened, ends = steps[0], dict[int, list[int]](), 1
+    waiting = [(0.0, top)]
+    while waiting:
+        node = heapq.heappop(waiting)[1]
+        shown = _shown(tree, node, BRANCHES, path)
+        fits = ends + len(shown) - 1 <= tips and tree.shape.depth[node] - tree.shape.depth[top] < depth
+        if shown and (fits or node in path or node == top):
+            opened[node], ends = shown, ends + len(shown) - 1
+            for child in shown:
+                heapq.heappush(waiting, (-float("inf") if child in path else -tree.gains[child], child))
+    if not folds:
+        return Outline(top, opened)
+    changed, stack = dict[int, list[int]](), [top]
+    while stack:
+        node = stack.pop()
+        if shown := _shown(tree, node, folds[node], path) if node in folds else opened.get(node, []):
+            changed[node] = shown
+            stack += shown
+    return Outline(top, changed)
+
+
+def readable(
+    tree: Tree,
+    room: int,
+    focus: int = 0,
+    folds: Mapping[int, int] | None = None,
+    notes: Callable[[list[int]], dict[int, str]] | None = None,
+    depth: int = 6,
+) -> tuple[Outline, str]:
+    """The most of a tree that is at most `room` points wide, and its SVG. `notes(nodes)` labels nodes.
+
+    The picture keeps still while `focus` moves among the nodes that it shows anyway.
+    """
+    drawn = _drawn.setdefault(tree, {})
+
+    def draw(part: Outline) -> tuple[Outline, str]:
+        labels = notes(part.nodes) if notes else {}
+        key = (tuple(part.nodes), tuple(labels.items()))
+        if (found := drawn.get(key)) is None:
+            if len(drawn) > 40:
+                drawn.clear()
+            found = drawn[key] = part, svg(graph(tree, part, labels))
+        return found
+
+    for tips in (14, 11, 8, 6, 4):
+        part, picture = draw(outline(tree, tips, depth))
+        if int(re.findall(r'width="(\d+)', picture[:80])[0]) <= room:
+            break
+    hidden = focus not in part.nodes or (focus and tree.children(focus) and focus not in part.opened)
+    return (
+        draw(outline(tree, tips, depth, focus if hidden else 0, folds))
+        if hidden or folds
+        else (part, picture)
+    )
+
+
+def folded_note(tree: Tree, part: Outline) -> str:
+    return (
+        ""
+        if len(part.nodes) == tree.n_nodes
+        else f" {len(part.nodes):,} of {tree.n_nodes:,} nodes are drawn."
+    )
+
+
+def path_states(tree: Tree, part: Outline, node: int) -> dict[int, str]:
+    """Classes for the canvas that light a node and the path to it."""
+    shown = set(part.nodes)
+    return {step: "path" for step in tree.path(node) if step in shown} | {node: "path current"}

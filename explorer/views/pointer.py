@@ -1,0 +1,69 @@
+"""Marks that follow the pointer over a figure, with no round trip.
+
+Every position's numbers are worked out here beforehand. The canvas only finds the nearest position
+and draws that position's marks. A mark's field is one value, or an array with one for each position.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.views.board import Figure
+
+Mark = dict[str, Any]
+
+
+def stroke(
+    x0: Any, y0: Any, x1: Any, y1: Any, colour: Any, width: float = 3, ref: str = "", **more: Any
+) -> Mark:
+    """A line on the subplot whose axes end in `ref`. None for a coordinate means that edge of the plot."""
+    return {
+        "kind": "line",
+        "x0": x0,
+        "y0": y0,
+        "x1": x1,
+        "y1": y1,
+        "colour": colour,
+        "width": width,
+        "ref": ref,
+    } | more
+
+
+def spot(x: Any, y: Any, colour: str, ref: str = "") -> Mark:
+    return {"kind": "spot", "x0": x, "y0": y, "colour": colour, "ref": ref}
+
+
+def words(x: Any, y: Any, text: Any, colour: Any) -> Mark:
+    """Plain text above a point, or at the top of the plot if `y` is None."""
+    return {"kind": "text", "x0": x, "y0": y, "text": text, "colour": colour, "ref": ""}
+
+
+def pointer(at: Any, start: int, marks: list[Mark], along: str = "x", /, **more: Any) -> dict[str, Any]:
+    """`at` are the positions on the axis `along`, and `start` is shown at rest. Optional:
+
+    - `readout`: HTML in which {0}, {1}, … stand for the items of `columns` at the position.
+    - `action` and `values`: reported on a click, or at the end of a drag.
+    - `heights`: on the second subplot; of positions that coincide, the nearer in height is taken.
+    - `steps`: the positions are the player's steps, and a drag moves through them.
+    """
+    return {"at": at, "start": start, "marks": marks, "along": along} | more
+
+
+def at_rest(figure: Figure) -> Figure:
+    """The figure with its marks drawn in as shapes, for a notebook, where nothing follows the pointer."""
+    follow = figure.get("pointer", {"marks": []})
+    shapes = list(figure["layout"].get("shapes", []))
+    for mark in follow["marks"]:
+        now = {k: v[follow["start"]] if isinstance(v, np.ndarray | list) else v for k, v in mark.items()}
+        if mark["kind"] == "line":
+            shape = {
+                "type": "line",
+                "line": {"color": now["colour"], "width": now["width"]},
+                "opacity": now.get("opacity", 1),
+            }
+            for a in "xy":
+                free = now[f"{a}0"] is None
+                ends = (0, 1) if free else (now[f"{a}0"], now[f"{a}1"])
+                shape |= {f"{a}ref": a + mark["ref"] + " domain" * free, f"{a}0": ends[0], f"{a}1": ends[1]}
+            shapes.append(shape)
+    return {"data": figure["data"], "layout": figure["layout"] | {"shapes": shapes}}

@@ -1,0 +1,139 @@
+"""The split search page's board: one step of the algorithm."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from explorer.engine.compiled import Ints
+from explorer.engine.conditions import rule_for
+from explorer.engine.nodes import Stop
+from explorer.export.wording import count, rule_text
+from explorer.views.arithmetic import arithmetic
+from explorer.views.board import Board, Control, Figure, Panel, board, button, panel, sentence
+from explorer.views.charts import sampled_note
+from explorer.views.cut_chart import MOST_CUTS, cut_chart
+from explorer.views.folding import folded_note, readable
+from explorer.views.group_chart import MOST_BARS, group_chart
+from explorer.views.inspection import Inspection
+from explorer.views.markup import shortened
+from explorer.views.ranking import ranking
+from explorer.views.terms import terms
+from explorer.views.verdict import against_best, verdict
+
+
+def search_chart(look: Inspection) -> Figure:
+    return cut_chart(look) if look.scan.numeric else group_chart(look)
+
+
+def step_board(
+    look: Inspection,
+    step_of: Ints,
+    remedy: Mapping[str, float],
+    *,
+    working: bool,
+    guessing: bool,
+    editable: bool,
+) -> Board:
+    """`step_of` is each node's place in the order of visits. `working` shows the arithmetic."""
+    tree, node = look.tree, look.node
+    drawn = " drawn (repeats count)" if tree.grown_on.offered else ""
+    where = shortened(rule_text(rule_for(tree, node), 3), 64) if node else "the root"
+    heading = f"Node {step_of[node] + 1:,} of {tree.n_nodes:,} · {count(len(look.search.rows), 'row')}{drawn} · {where}"
+    panels = {
+        "search": _search(look),
+        "tree": _tree_so_far(look, step_of),
+        "detail": _detail(look, working),
+        "verdict": _verdict(look, remedy, guessing, editable),
+    }
+    tools = [
+        button(
+            "Guess", "guess", not guessing, on=guessing, help="Hide the scores, guess the split, then reveal."
+        ),
+        button("Candidates", "candidates", help="Open the table of every candidate at this node."),
+    ]
+    areas = ["search tree", "search detail", "verdict verdict"]
+    return board(areas, "58fr 42fr", "1fr 1fr auto", panels, heading=heading, tools=tools)
+
+
+def _search(look: Inspection) -> Panel:
+    scan, words = look.scan, terms(look.tree.method)
+    if scan.numeric:
+        title = f"Rows in this node, and the {words.score} of each cut"
+        note = "Point to move the cut; click to keep it." + " Grey cuts break tolN." * (
+            not scan.allowed.all()
+        )
+        note += " Dotted: missing rows go left." * bool(scan.scan.gaps)
+        note += f" The curve is thinned from {scan.scan.size:,} cuts." if scan.scan.size > MOST_CUTS else ""
+    elif look.tree.method.multiway:
+        title, note = (
+            "Class mix of each branch, and each feature's score",
+            "Click a bar to see that feature's branches.",
+        )
+    else:
+        title = f"Rows by category, and the {words.score} of each split"
+        note = "Each bar sends its categories left. Point to try one; click to keep it."
+        note += f" These are the best of {scan.scan.size:,}." if scan.scan.size > MOST_BARS else ""
+    if scan.feature.edges is not None:
+        note += " ID3 has put these values in quantile bins."
+    if scan.numeric or not look.tree.schema.classes:
+        note += sampled_note(len(look.shown_rows), len(look.search.rows))
+    sweeps = scan.scan.size > 1
+    controls = [button("Scan ▸", "scan", help="Try every candidate in turn (key S).") if sweeps else None]
+    return panel(title, note, controls, plot=search_chart(look), legend=look.key())
+
+
+def _tree_so_far(look: Inspection, step_of: Ints) -> Panel:
+    tree, now = look.tree, step_of[look.node]
+    part, picture = readable(tree, 560, look.node, depth=4)
+    nodes = np.array(part.nodes)
+    settled = now - look.hidden
+    born = (nodes == 0) | (step_of[tree.shape.parent[nodes]] <= settled)
+    kinds = np.where(
+        step_of[nodes] <= settled, "", np.where(born, "pending", "unborn" if look.hidden else "future")
+    )
+    states = dict(zip(nodes.tolist(), kinds.tolist(), strict=True))
+    states[look.node] += " current"
+    steps = dict(zip(nodes.tolist(), step_of[nodes].tolist(), strict=True))
+    if part.top:
+        steps["up"] = int(step_of[tree.shape.parent[part.top]])
+    for node, shown in part.opened.items():
+        if rest := set(tree.children(node)) - set(shown):
+            steps[f"m{node}"] = int(step_of[min(rest)])
+    note = "Dashed nodes wait their turn. Click a node to jump." + folded_note(tree, part)
+    return panel(
+        "The tree so far", note, tree={"svg": picture, "states": states, "focus": look.node, "steps": steps}
+    )
+
+
+def _detail(look: Inspection, working: bool) -> Panel:
+    if len(look.search.table.varying) < 2:
+        return panel("Worked arithmetic", html=arithmetic(look))
+    tabs = [
+        button("Features", "working", False, on=not working, help="Each feature's best candidate, ranked."),
+        button("Arithmetic", "working", True, on=working, help="The candidate on show, worked out by hand."),
+    ]
+    if working:
+        return panel("Worked arithmetic", controls=tabs, html=arithmetic(look))
+    html, note = ranking(look)
+    return panel("Best of each feature", note, tabs, html=html)
+
+
+def _verdict(look: Inspection, remedy: Mapping[str, float], guessing: bool, editable: bool) -> Panel:
+    controls: list[Control] = []
+    if look.hidden:
+        return sentence(verdict(look, remedy), [button("Reveal", "reveal", on=True, help="Show the scores.")])
+    different = look.k >= 0 and (look.scan.index, look.k) != look.taken
+    if remedy and editable and not look.picked:
+        controls.append(
+            button("Let it split", "adopt", dict(remedy), help="Change the settings as this says.")
+        )
+    if editable and different:
+        pick = [look.scan.index, look.k]
+        controls.append(
+            button("Split here", "force", pick, help="Force the candidate on show, and regrow below it.")
+        )
+    if editable and look.taken and look.tree.stop(look.node) != Stop.BY_HAND:
+        controls.append(button("Make a leaf", "stop", help="Stop this node from splitting."))
+    if look.picked and (guessing or different):
+        return sentence(against_best(look, "Your guess" if guessing else "Your pick"), controls)
+    return sentence(verdict(look, remedy), controls)

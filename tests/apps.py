@@ -1,0 +1,55 @@
+"""Running the app's script without a browser."""
+
+import json
+from importlib.resources import files
+
+from streamlit.testing.v1 import AppTest
+
+from explorer.ui.uploads import Upload
+from explorer.ui.visit import Visit
+
+VIEWS = {
+    "split_search": [None],
+    "tree": [None],
+    "data": [None],
+    "what_if": ["curve", "map", "compare", "stability"],
+    "prune": ["alpha", "holdout", "confidence", "gains"],
+    "forest": ["growth", "member", "insight"],
+    "predict": ["row", "table", "export", "save"],
+    "lessons": [None],
+}
+
+
+def run(page, visit=None, query=None, **values):
+    app = AppTest.from_file(str(files("explorer.ui") / "app.py"), default_timeout=180)
+    if query is None:
+        app.session_state["visit"] = visit or Visit(values, [])
+    else:
+        app.query_params.update(query)
+    app.switch_page(str(files("explorer.pages") / f"{page}.py")).run()
+    assert not app.exception, f"{page} {app.session_state['visit'].values}\n{app.exception[0].stack_trace[-3:]}"
+    return app
+
+
+def visit_with(frame, **values):
+    upload = Upload.read("table.parquet", frame.to_parquet(), {})
+    return Visit({"data": "upload", **values}, [], upload)
+
+
+def panels(app):
+    """Every panel that the page's canvases were sent, by name."""
+    found = {}
+    for element in app.get("bidi_component"):
+        data = json.loads(element.proto.json or element.proto.mixed.json)
+        for board in [data.get("board"), *data["steps"].values()]:
+            found |= {name: json.loads(panel) for name, panel in (board or {"panels": {}})["panels"].items()}
+    found.pop("bar", None)
+    return found
+
+
+def every_view(visit):
+    """Run each view of each page, and yield it with its name."""
+    for page, views in VIEWS.items():
+        for view in views:
+            visit.choose(view=view)
+            yield (page, view), run(page, visit)

@@ -14,7 +14,7 @@ from explorer.engine.criteria.linear import SLOPE
 from explorer.engine.tree import Tree
 from explorer.errors import InputError
 
-FLAT = 200  # up to this many leaves make one list of rules
+FLAT = 200  # up to this many leaves make one list of rules, each complete in itself
 _FAN = 32  # a larger subtree is dealt into parts this many times smaller
 _EPOCH, _TICK = datetime(1970, 1, 1), timedelta(microseconds=1)
 _TICKS = range((datetime.min - _EPOCH) // _TICK, (datetime.max - _EPOCH) // _TICK + 1)
@@ -82,7 +82,8 @@ class Program(ABC):
     def outline(self, root: int = 0, level: int = 0) -> Iterator[tuple[int, list[str], int | None]]:
         """Each rule's level, tests and leaf. With no leaf, it heads the rules one level further in.
 
-        Headings spare a row most of a large tree's rules. Ten million leaves nest five levels deep.
+        The first rule that a row passes applies. Headings spare it most of a large tree's rules,
+        and ten million leaves nest five levels deep.
         """
         most = self._leaves(root) // _FAN if self._leaves(root) > FLAT else 1
         waiting: list[tuple[int, dict[int, Condition]]] = [(root, {})]
@@ -90,14 +91,28 @@ class Program(ABC):
             node, rule = waiting.pop()
             leaves = self._leaves(node)
             if leaves > most:
-                for child, c in zip(
-                    self.tree.children(node)[::-1], branches(self.tree, node)[::-1], strict=True
-                ):
-                    waiting.append((child, rule | {c.index: rule[c.index] & c if c.index in rule else c}))
+                waiting += reversed(self._below(node, rule))
                 continue
-            yield level, [self.test(condition) for condition in rule.values()], node if leaves == 1 else None
+            tests = [self.test(condition) for condition in rule.values()]
+            if tests or leaves == 1:
+                yield level, tests, node if leaves == 1 else None
             if leaves > 1:
-                yield from self.outline(node, level + 1)
+                yield from self.outline(node, level + bool(tests))
+
+    def _below(self, node: int, rule: dict[int, Condition]) -> list[tuple[int, dict[int, Condition]]]:
+        """Each child and its rule.
+
+        In a large tree the child with most leaves comes last and takes, with no test of its own,
+        whatever is left. No rule then has more than log2(leaves) tests, however deep the tree.
+        """
+        below = [
+            (child, rule | {c.index: rule[c.index] & c if c.index in rule else c})
+            for child, c in zip(self.tree.children(node), branches(self.tree, node), strict=True)
+        ]
+        if self.tree.n_leaves <= FLAT:
+            return below
+        *others, (largest, _) = sorted(below, key=lambda entry: self._leaves(entry[0]))
+        return [*others, (largest, rule)]
 
     def _leaves(self, node: int) -> int:
         return int(self._before[self.tree.shape.end[node]] - self._before[node])

@@ -77,7 +77,8 @@ def _others(condition: Condition, refused: frozenset[int]) -> list[str]:
     if feature.n_codes - len(refused) - len(condition.codes) > len(refused):
         return [f"any {feature.name}" + (f" except {listed(refused)}" if refused else "")]
     extra = frozenset(range(feature.n_codes)) - refused - condition.codes
-    unseen = [f"an unseen {feature.name}"] if feature.kind == "category" else []
+    complete = feature.kind != "category" or list(map(type, feature.labels)) == [bool, bool]
+    unseen = [] if complete else [f"an unseen {feature.name}"]
     return [f"{feature.name} {listed(extra)}", *unseen] if extra else unseen
 
 

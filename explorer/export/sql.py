@@ -11,8 +11,6 @@ from explorer.errors import InputError
 from explorer.export.program import Program, last_moment
 from explorer.export.wording import exact, label
 
-_CHAIN = 60  # ANDs in a row: both databases refuse an expression 1,000 deep
-
 
 def to_sql(tree: Tree, table: str = "data") -> str:
     """A SELECT of a `prediction` column and then the table's own. NULL is a missing value."""
@@ -58,12 +56,6 @@ def _literal(value: Any, text: bool) -> str:
 
 def _folded(name: str) -> bytes:
     return name.encode().lower()  # SQL ignores the case of ASCII letters only
-
-
-def _all_of(tests: list[str]) -> str:
-    while len(tests) > _CHAIN:
-        tests = [f"({' AND '.join(tests[i : i + _CHAIN])})" for i in range(0, len(tests), _CHAIN)]
-    return " AND ".join(tests)
 
 
 def _seconds(column: str) -> str:
@@ -116,7 +108,8 @@ class Query(Program):
         for level, tests, leaf in self.outline():
             lines += ["  " * (k + 1) + "END" for k in range(inside, level, -1)]
             result, inside = ("CASE", level + 1) if leaf is None else (self.result(leaf), level)
-            lines.append(f"{'  ' * (level + 2)}WHEN {_all_of(tests)} THEN {result}")
+            opening = f"WHEN {' AND '.join(tests)} THEN" if tests else "ELSE"
+            lines.append(f"{'  ' * (level + 2)}{opening} {result}")
         return lines + ["  " * (k + 1) + "END" for k in range(inside, -1, -1)]
 
     def _passed_on(self) -> list[str]:

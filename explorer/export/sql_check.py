@@ -39,21 +39,26 @@ def check_sql(tree: Tree, frame: pd.DataFrame) -> Agreement:
 
 def _run(sql: str, features: list[Feature], frame: pd.DataFrame) -> list[Any]:
     columns = ", ".join(f"{quoted(f.name)} {_type(f)}" for f in features) or "unused"
-    found = []
     try:
         with closing(sqlite3.connect(":memory:")) as database:
             database.execute(f"CREATE TABLE data ({columns})")
+            # Outside a trigger SQLite compares each literal with all before it: minutes on a large tree.
+            database.execute("CREATE TABLE result (prediction)")
+            database.execute("CREATE TABLE signal (unused)")
+            database.execute(
+                "CREATE TRIGGER run AFTER INSERT ON signal "
+                f"BEGIN INSERT INTO result SELECT prediction FROM ({sql}); DELETE FROM data; END"
+            )
             for start in range(0, len(frame), _BATCH):
                 batch = frame.iloc[start : start + _BATCH]
                 cells = [_cells(f, target_column(batch, f.name)) for f in features] or [[None] * len(batch)]
                 database.executemany(
                     f"INSERT INTO data VALUES ({','.join('?' * len(cells))})", zip(*cells, strict=True)
                 )
-                found += [row[0] for row in database.execute(sql)]
-                database.execute("DELETE FROM data")
+                database.execute("INSERT INTO signal VALUES (1)")
+            return [row[0] for row in database.execute("SELECT prediction FROM result ORDER BY rowid")]
     except sqlite3.Error as error:
         raise InputError(f"SQLite cannot run this tree: {error}. Use fewer features or leaves.") from error
-    return found
 
 
 def _type(feature: Feature) -> str:

@@ -80,12 +80,17 @@ def test_a_large_tree_nests_only_a_few_levels():
     assert_runs_everywhere(tree, frame.head(500))
 
 
-def test_a_rule_on_more_than_a_thousand_features(database):
-    frame = pd.DataFrame(np.eye(1101)[:, :1100]).add_prefix("x").assign(y=np.arange(1101.0) ** 2)
-    tree = grow(frame, "y")
-    last = [line for line in to_sql(tree).splitlines() if "WHEN" in line]
-    assert max(line.count(" AND ") for line in last) > 1000
-    assert_runs_everywhere(tree, frame.iloc[::100])
+@pytest.mark.parametrize("features", [199, 1100])
+def test_a_path_through_many_features(features):
+    frame = pd.DataFrame(np.eye(features + 1, features)).add_prefix("x")
+    frame = frame.assign(y=np.arange(features + 1.0) ** 2)
+    tree, rows = grow(frame, "y"), frame.iloc[::50]
+    assert tree.depth == features
+    assert_same(tree, in_sqlite(tree, rows), rows)
+    assert_same(tree, in_python(tree, rows), rows)
+    if features > 200:
+        assert len(to_sql(tree)) < 100 * features
+        assert_same(tree, in_duckdb(tree, rows), rows)
 
 
 @pytest.mark.parametrize("method", ["squared_error", "linear"])

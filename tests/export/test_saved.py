@@ -28,7 +28,7 @@ from explorer.export.saving import STATUS
 MODELS = Path(__file__).parent / "models"
 NAMES = ["regression", "linear", "id3", "c45", "forest"]
 EXPORTS = [to_rules, to_sql, to_python, textbook_text, to_sklearn, to_json]
-ROWS = pd.read_csv(MODELS / "rows.csv", parse_dates=["day"], float_precision="round_trip")
+ROWS = pd.read_csv(MODELS / "rows.csv", parse_dates=["day"])
 
 
 def saved(name):

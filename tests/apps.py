@@ -27,7 +27,9 @@ def run(page, visit=None, query=None, **values):
     else:
         app.query_params.update(query)
     app.switch_page(str(files("explorer.pages") / f"{page}.py")).run()
-    assert not app.exception, f"{page} {app.session_state['visit'].values}\n{app.exception[0].stack_trace[-3:]}"
+    assert not app.exception, (
+        f"{page} {app.session_state['visit'].values}\n{app.exception[0].stack_trace[-3:]}"
+    )
     return app
 
 

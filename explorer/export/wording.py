@@ -13,9 +13,11 @@ from explorer.engine.tree import Tree
 
 
 def number(value: float, digits: int = 4) -> str:
-    """A number to a few significant digits, with all those before the point kept up to a billion."""
+    """A number to a few significant digits, with all those before the point kept up to a million."""
     if not math.isfinite(value):
         return "–"
+    if digits <= 4 and 1e6 <= abs(value) < 999e6:
+        return f"{value / 1e6:.{digits}g}M"
     if 10**digits - 0.5 <= abs(value) < 1e9:
         return f"{value:,.0f}"
     return f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")

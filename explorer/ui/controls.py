@@ -97,7 +97,7 @@ def setting_slider(work: Workspace, name: str, key: str = "") -> None:
         current().choose(**{name: None if value == _NO_LIMIT else value})
 
     def text(value: Any) -> str:
-        return value if value == _NO_LIMIT else number(value, 6)
+        return value if value == _NO_LIMIT else number(value, 4 if value == float(f"{value:.3e}") else 8)
 
     binding = bound(name, _NO_LIMIT if now is None else now, key, store)
     st.select_slider(SETTINGS[name], options, format_func=text, help=HELP[name] + unit, **binding)

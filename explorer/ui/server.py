@@ -67,7 +67,11 @@ def configuration(options: argparse.Namespace) -> dict[str, Any]:
         "client.showErrorLinks": False,
         "theme.light.primaryColor": "#4a55c8",
         "theme.light.textColor": "#1d2433",
+        "theme.light.secondaryBackgroundColor": "#f3f5f9",
         "theme.dark.primaryColor": "#6672e8",
+        "theme.dark.textColor": "#e9ecf3",
+        "theme.dark.backgroundColor": "#0e1117",
+        "theme.dark.secondaryBackgroundColor": "#1c212c",
     }
     if options.port:
         config["server.port"] = options.port

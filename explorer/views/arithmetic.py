@@ -61,7 +61,7 @@ def _regression(look: Inspection, names: list[str]) -> list[str]:
             lines.append(f"c{i} = median({_abridged(y, value, 6, ', ')}) = {centre}")
             term = f"|{{}} − {centre}|"
         else:
-            lines.append(f"c{i} = ({_abridged(y, value, 5)}) / {len(y):,} = {centre}")
+            lines.append(f"c{i} = ({_abridged(y, value, 6 if len(y) <= 6 else 4)}) / {len(y):,} = {centre}")
             term = f"({{}} − {centre})²"
         terms = _abridged(y, value, 3, term=term)
         lines.append(f'{terms} = <b class="{kind}">{number(found.error[side])}</b>')

@@ -34,7 +34,10 @@ def figure(data: list[Trace], **layout: Any) -> Figure:
 
 def axis(title: str, most: int = 44, /, **more: Any) -> dict[str, Any]:
     style = {"type": "linear", "gridcolor": GRID, "linecolor": FAINT, "showline": True, "zeroline": False}
-    named = {"title": {"text": for_plotly(title, most), "standoff": 6}, "tickfont": {"color": MUTED}}
+    named = {
+        "title": {"text": for_plotly(title, most), "standoff": 6, "font": {"size": 13}},
+        "tickfont": {"color": MUTED},
+    }
     return style | named | {"automargin": True, "exponentformat": "SI"} | more
 
 

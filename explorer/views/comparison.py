@@ -11,10 +11,10 @@ from explorer.engine.tree import Tree
 from explorer.export.wording import count, label, number, target_text
 from explorer.views.board import Board, Panel, board, button, panel, sentence
 from explorer.views.fit import Slice, trace_of
-from explorer.views.folding import folded_note, readable
+from explorer.views.folding import SMALL, folded_note, readable
 from explorer.views.markup import bold, escaped, row, shortened, swatch, table
 from explorer.views.overview import Scored, fit_panel, slice_menus
-from explorer.views.palette import OTHER
+from explorer.views.palette import INK
 from explorer.views.terms import terms
 
 _LISTED = 50
@@ -45,7 +45,7 @@ def comparison_board(
         button("Depth 2 against 5", "example", help="The classic comparison, on the noisy sine."),
     ]
     if pinned:
-        text = f'<b style="color:{OTHER}">A:</b> {a.summary()}.<br>{bold("B:")} {b.summary()}.'
+        text = f"{bold('A:')} {a.summary()}.<br>{bold('B:')} {b.summary()}."
     else:
         text = "Pin the current tree as A. Then change anything, here or on another page, and see what moved."
     panels = {
@@ -64,7 +64,7 @@ def comparison_board(
 
 
 def _marked(tree: Tree, name: str, differs: Flags) -> Panel:
-    part, picture = readable(tree, 620, depth=3)
+    part, picture = readable(tree, SMALL)
     states = {node: "marked" for node in part.nodes if differs[node]}
     note = (
         f"Outlined: {count(differs.sum(), 'split')} that the other tree lacks."
@@ -93,10 +93,10 @@ def _fits(a: Tree, b: Tree, features: Sequence[int]) -> Panel:
     for j, place in enumerate(places):
         if place is not None:
             held[place] = ours.typical[j]
-    drawn["plot"]["data"].append(trace_of(a, Slice(theirs, along, fixed=held), OTHER, 3))
+    drawn["plot"]["data"].append(trace_of(a, Slice(theirs, along, fixed=held), INK, 2))
     what = "fit" if len(features) == 1 and not a.schema.classes else "borders"
     return drawn | {
-        "legend": swatch(OTHER, f"A's {what}")
+        "legend": swatch(INK, f"A's {what}")
         + '<span class="key">B in its leaves\' colours</span>'
         + drawn["legend"]
     }

@@ -45,6 +45,7 @@ def cut_chart(look: Inspection) -> Figure:
         chart = figure(data + _curves(look, ks, x, scores), **layout)
         _mark_scores(look, chart, scores, across, x[ks == scan.best])
         marks += _parts(look, found, x, scores)
+        marks += [spot(x[at], scores[at], BEST, "2", filled=True) for at in np.flatnonzero(ks == scan.best)]
     readout = look.readout(_names(look, ks, thresholds), ks, found)
     start = int(np.searchsorted(ks, look.k))
     picks = [[scan.index, k] for k in ks.tolist()]
@@ -128,7 +129,7 @@ def _curves(look: Inspection, ks: Ints, x: Floats, scores: Floats) -> list[Trace
             traces.append(dots(x[allowed], scores[allowed], INK, size, **below))
         traces.append(dots(x[run & ~allowed], scores[run & ~allowed], FAINT, size, **below))
     best = ks == scan.best
-    return [*traces, dots(x[best], scores[best], BEST, 17, symbol="star", ring=PAPER, **below)]
+    return [*traces, dots(x[best], scores[best], BEST, 12, **below)]
 
 
 def _mark_scores(look: Inspection, chart: Figure, scores: Floats, across: Scale, best_x: Floats) -> None:

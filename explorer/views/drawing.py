@@ -16,7 +16,7 @@ from explorer.views.markup import escaped, shortened, width
 from explorer.views.palette import CARD, FAINT, INK, MUTED, PAPER, Colours, class_colour, text_on
 
 _GRAPHVIZ = threading.Lock()  # its C library keeps global state
-_FONT = "Helvetica"
+_FONT = "Arial"
 COLLAPSED = "pruned"
 
 
@@ -25,6 +25,7 @@ class Outline(NamedTuple):
 
     top: int
     opened: Mapping[int, list[int]]  # the children shown under each node that is not folded
+    compact: bool = False  # row counts are left to the tooltips
 
     @property
     def nodes(self) -> list[int]:
@@ -38,14 +39,21 @@ class Outline(NamedTuple):
 
 
 def graph(tree: Tree, outline: Outline, notes: Mapping[int, str] | None = None) -> graphviz.Digraph:
-    """The drawing. Node i has the id "n{i}" and the edge into it "e{i}".
+    """The drawing. Node i has the id "n{i}" and the edge into it "e{i}", with the condition "c{i}".
 
     `notes` add lines to nodes. A split whose note is COLLAPSED is drawn as the leaf that it has become.
     """
     dot = graphviz.Digraph(
-        graph_attr={"nodesep": "0.12", "ranksep": "0.16", "bgcolor": PAPER, "ordering": "out", "pad": "0.08"},
-        node_attr={"shape": "box", "style": "rounded,filled", "fontname": _FONT, "margin": "0.05,0.03"}
-        | {"width": "0.5", "height": "0.3", "color": FAINT, "fillcolor": CARD, "fontcolor": INK},
+        graph_attr={
+            "nodesep": "0.12",
+            "ranksep": "0.02",
+            "splines": "line",
+            "bgcolor": PAPER,
+            "ordering": "out",
+            "pad": "0.08",
+        },
+        node_attr={"shape": "box", "style": "rounded,filled", "fontname": _FONT, "margin": "0.05,0.02"}
+        | {"width": "0.5", "height": "0.2", "color": FAINT, "fillcolor": CARD, "fontcolor": INK},
         edge_attr={"arrowhead": "none", "color": FAINT, "fontname": _FONT, "fontcolor": INK},
     )
     notes = notes or {}
@@ -60,11 +68,10 @@ def graph(tree: Tree, outline: Outline, notes: Mapping[int, str] | None = None) 
         above = f"… {count(tree.shape.depth[outline.top], 'level')} above"
         tip = rule_text(rule_for(tree, outline.top), 8)
         _stub(dot, "up", above, tooltip=_tip(tip))
-        dot.edge("up", f"n{outline.top}", style="dotted")
+        dot.edge("up", f"n{outline.top}", style="dotted", minlen="3")
     for node in nodes:
-        folded = bool(tree.records["children"][node]) and node not in outline.opened
         dot.node(
-            f"n{node}", id=f"n{node}", **_node(tree, node, colours, lines.get(node), folded, notes.get(node))
+            f"n{node}", id=f"n{node}", **_node(tree, node, outline, colours, lines.get(node), notes.get(node))
         )
     for node, shown in outline.opened.items():
         conditions = dict(zip(tree.children(node), branches(tree, node), strict=True))
@@ -72,10 +79,13 @@ def graph(tree: Tree, outline: Outline, notes: Mapping[int, str] | None = None) 
             text, pen = edge_text(conditions[child], 4), 1 + 8 * rows[child] / rows[0]
             label = _box([_line(part, 13) for part in _wrapped(text)])
             tip = _tip(edge_text(conditions[child], 40))
-            dot.edge(f"n{node}", f"n{child}", label, id=f"e{child}", penwidth=f"{pen:.1f}", labeltooltip=tip)
+            # The condition is a node of its own, so that it sits on its edge, right above the child.
+            dot.node(f"c{child}", label, id=f"c{child}", shape="plain", style="", tooltip=tip)
+            dot.edge(f"n{node}:s", f"c{child}:n", id=f"e{child}", penwidth=f"{pen:.1f}", minlen="4")
+            dot.edge(f"c{child}", f"n{child}", style="invis", weight="50")
         if hidden := len(conditions) - len(shown):
             _stub(dot, f"m{node}", f"+ {hidden:,} more", tooltip="Show more branches")
-            dot.edge(f"n{node}", f"m{node}", style="dotted")
+            dot.edge(f"n{node}", f"m{node}", style="dotted", minlen="5")
     return dot
 
 
@@ -84,7 +94,7 @@ def _stub(dot: graphviz.Digraph, name: str, text: str, tooltip: str) -> None:
 
 
 def _node(
-    tree: Tree, node: int, colours: Colours, line: Any, folded: bool, note: str | None
+    tree: Tree, node: int, outline: Outline, colours: Colours, line: Any, note: str | None
 ) -> dict[str, str]:
     record, style, ink, soft = tree.records[node], dict[str, str](), INK, MUTED
     if record["children"] and note != COLLAPSED:
@@ -94,28 +104,31 @@ def _node(
         style = {"fillcolor": fill, "color": fill}
         ink = soft = text_on(fill)
         heads = [target_text(tree, record["value"])] if line is None else equation_terms(tree, node, line)
-    tip = " ".join(heads)
+    rows = count(record["rows"], "row")
+    tip = f"{' '.join(heads)}: {rows}"
     if len(heads) > 4:
         heads = [*heads[:3], f"+ {len(heads) - 3} more terms"]
+    if line is not None and len(" ".join(heads)) <= 18 and outline.compact:
+        heads = [" ".join(heads)]
     parts = _wrapped(heads[0]) if line is None else [shortened(term, 22) for term in heads]
     lines = [_line(part, 14 if line is None else 12, ink, bold=True) for part in parts]
-    lines.append(_line(count(record["rows"], "row"), 12, soft))
+    lines += [] if outline.compact else [_line(rows, 12, soft)]
     if tree.schema.classes and record["error"]:
         lines.append(_shares(tree.class_counts[node]))
     if note:
         lines += [_line(part, 12, ink) for part in note.split("\n")]
-    if folded:
+    if record["children"] and node not in outline.opened:
         below = np.count_nonzero(tree.records["children"][node : tree.shape.end[node]] == 0)
         lines.append(_line(f"+ {below:,} leaves", 12, ink))
-        style |= {"peripheries": "2", "class": "folded"}
+        style |= {"style": "rounded,filled,bold", "color": MUTED, "class": "folded"}
     return {"label": _box(lines), "tooltip": _tip(tip)} | style
 
 
-def _wrapped(text: str, most: int = 16) -> list[str]:
+def _wrapped(text: str, most: int = 18) -> list[str]:
     """A label on up to three lines, broken after a comma, space or underscore, or between Chinese characters."""
     lines = [""]
     for word in re.findall(
-        r"[≤>] \S+|[\u2e80-\uffef]|[^\s_\u2e80-\uffef]+[\s_]*|[\s_]+", shortened(text, 3 * most - 6)
+        r"[≤>] \S+|[\u2e80-\uffef]|[^\s_\u2e80-\uffef]+[\s_]*|[\s_]+", shortened(text, 3 * most - 10)
     ):
         if lines[-1] and width((lines[-1] + word).rstrip()) > most:
             lines.append("")
@@ -127,7 +140,7 @@ def _line(text: str, size: int, colour: str = INK, bold: bool = False) -> str:
     """A row wide enough for the text in any font, since the viewer's may not be the one Graphviz measured."""
     body = _literal(text.strip() or " ")
     body = f"<B>{body}</B>" if bold else body
-    room = round(size * 0.52 * width(text.strip())) + 4
+    room = round(size * 0.52 * width(text.strip())) + 6
     return f'<TR><TD WIDTH="{room}"><FONT POINT-SIZE="{size}" COLOR="{colour}">{body}</FONT></TD></TR>'
 
 
@@ -142,18 +155,18 @@ def _tip(text: str) -> str:
 
 def _shares(counts: Any) -> str:
     """A small bar of the class mix."""
-    sizes = np.round(52 * counts / counts.sum()).astype(int)
+    sizes = np.diff(np.round(44 * counts.cumsum() / counts.sum()).astype(int), prepend=0)
     cells = "".join(
-        f'<TD WIDTH="{size}" HEIGHT="7" FIXEDSIZE="TRUE" BGCOLOR="{class_colour(code)}"></TD>'
+        f'<TD WIDTH="{size}" HEIGHT="6" FIXEDSIZE="TRUE" BGCOLOR="{class_colour(code)}"></TD>'
         for code, size in enumerate(sizes)
         if size
     )
     frame = f'BORDER="1" COLOR="{PAPER}" CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'
-    return f"<TR><TD><TABLE {frame}><TR>{cells or '<TD></TD>'}</TR></TABLE></TD></TR>"
+    return f"<TR><TD HEIGHT='12' VALIGN='TOP'><TABLE {frame}><TR>{cells}</TR></TABLE></TD></TR>"
 
 
 def _box(rows: list[str]) -> str:
-    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">{"".join(rows)}</TABLE>>'
+    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">{"".join(rows)}</TABLE>>'
 
 
 def render(dot: graphviz.Digraph, format: str) -> bytes:

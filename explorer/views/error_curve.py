@@ -36,7 +36,7 @@ def loss_axis(method: Method, errors: Floats, **more: Any) -> dict[str, Any]:
 
 def log_axis(title: str, low: float, high: float, **more: Any) -> dict[str, Any]:
     ends = np.log10([low, high])
-    digits = (1, 2, 5) if ends[1] - ends[0] < 3 else (1,)
+    digits = (1, 2, 5) if ends[1] - ends[0] < 2.2 else (1,)
     ticks = [float(f"{d}e{p}") for p in range(int(np.floor(ends[0])), int(ends[1]) + 1) for d in digits]
     return axis(
         title,

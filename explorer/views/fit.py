@@ -1,7 +1,7 @@
 """The model's fit over the rows: steps along one feature, or regions over two."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,12 +14,14 @@ from explorer.engine.tree import Tree
 from explorer.export.wording import among, value_text
 from explorer.views.board import Figure
 from explorer.views.charts import (
+    MOST_POINTS,
     Scale,
     Trace,
     axis,
     class_key,
     figure,
     line,
+    padded,
     rows_as_dots,
     sample,
     sampled_note,
@@ -71,6 +73,16 @@ class Slice:
     def scales(self) -> list[Scale]:
         """The two axes. With one feature the second is the target."""
         scales = [Scale.of(self.table, j, gaps=len(self.features) == 1) for j in self.features]
+        for place, (j, scale) in enumerate(zip(self.features, scales, strict=True)):
+            # In a large table, one stray row should not squash all the others into a corner.
+            if (
+                self.table.n_rows > MOST_POINTS
+                and self.lit is None
+                and scale.codes is None
+                and not scale.gaps
+            ):
+                low, high = padded(np.sort(self.table.x[j][sample(self.table.n_rows)])[1:-1], 0.1)
+                scales[place] = replace(scale, low=max(low, scale.low), high=min(high, scale.high))
         return scales if len(scales) == 2 else [*scales, Scale.of_target(self.table, self.table.y[self.rows])]
 
     def cells(self, trees: Sequence[Tree], most: int | None = None) -> Grid:
@@ -289,7 +301,7 @@ def surface_chart(tree: Tree, view: Slice, plane: Tree | None = None) -> tuple[F
         for name, a in zip(("xaxis", "yaxis", "zaxis"), axes, strict=True)
     }
     scene |= {
-        "camera": {"eye": {"x": -1.25, "y": -1.6, "z": 0.95}, "center": {"z": -0.15}},
+        "camera": {"eye": {"x": -1.05, "y": -1.4, "z": 0.85}, "center": {"z": -0.15}},
         "aspectmode": "manual",
     }
     scene |= {"aspectratio": {"x": 1, "y": 1, "z": 0.65}}

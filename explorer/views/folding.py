@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from explorer.engine.tree import Tree
@@ -11,6 +11,16 @@ from explorer.views.drawing import Outline, graph, svg
 
 BRANCHES = 8  # of a multiway split shown at first, and added by each click on "more"
 _drawn: WeakKeyDictionary[Tree, dict[Any, tuple[Outline, str]]] = WeakKeyDictionary()
+
+
+class Room(NamedTuple):
+    """A panel's size in Graphviz's points, at the smallest scale that can be read."""
+
+    width: int
+    height: int
+
+
+TALL, WIDE, HALF, SMALL = Room(660, 650), Room(760, 620), Room(570, 345), Room(620, 270)
 
 
 def _shown(tree: Tree, node: int, most: int, path: Mapping[int, int]) -> list[int]:
@@ -29,7 +39,7 @@ def outline(
 
     `folds` overrules that for some nodes, with how many branches to show; 0 folds one.
     """
-    steps = tree.path(focus)[-depth - 1 :] if focus else [0]
+    steps = tree.path(focus)[-depth:] if focus else [0]
     path = dict(zip(steps, [*steps[1:], -1], strict=True)) if focus else {}
     top, opened, ends = steps[0], dict[int, list[int]](), 1
     waiting = [(0.0, top)]
@@ -54,30 +64,38 @@ def outline(
 
 def readable(
     tree: Tree,
-    room: int,
+    room: Room,
     focus: int = 0,
     folds: Mapping[int, int] | None = None,
     notes: Callable[[list[int]], dict[int, str]] | None = None,
-    depth: int = 6,
 ) -> tuple[Outline, str]:
-    """The most of a tree that is at most `room` points wide, and its SVG. `notes(nodes)` labels nodes.
+    """The most of a tree that fits the room, and its SVG. `notes(nodes)` labels nodes.
 
     The picture keeps still while `focus` moves among the nodes that it shows anyway.
     """
     drawn = _drawn.setdefault(tree, {})
 
     def draw(part: Outline) -> tuple[Outline, str]:
-        labels = notes(part.nodes) if notes else {}
-        key = (tuple(part.nodes), tuple(labels.items()))
+        part, labels = part._replace(compact=compact), notes(part.nodes) if notes else {}
+        key = tuple(part.nodes), tuple(labels.items()), compact
         if (found := drawn.get(key)) is None:
             if len(drawn) > 40:
                 drawn.clear()
             found = drawn[key] = part, svg(graph(tree, part, labels))
         return found
 
-    for tips in (14, 11, 8, 6, 4):
+    tips, depth, compact = room.width // 46, room.height // 54, False
+    while True:
         part, picture = draw(outline(tree, tips, depth))
-        if int(re.findall(r'width="(\d+)', picture[:80])[0]) <= room:
+        width, height = map(int, re.findall(r'(?:width|height)="(\d+)', picture[:80]))
+        levels = int(tree.shape.depth[part.nodes].max())
+        if height > room.height and room.height < TALL.height * 0.7 and not compact:
+            compact = True
+        elif height > room.height and levels > 2:
+            depth = levels - 1
+        elif width > room.width and len(part.opened) > 1:
+            tips = (len(part.nodes) - len(part.opened)) * room.width // width
+        else:
             break
     hidden = focus not in part.nodes or (focus and tree.children(focus) and focus not in part.opened)
     return (

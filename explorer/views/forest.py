@@ -10,13 +10,12 @@ from explorer.engine.slices import Grid, grid
 from explorer.export.wording import count
 from explorer.views.board import Board, Panel, board, panel, sentence
 from explorer.views.charts import axis, figure, line
-from explorer.views.error_curve import loss_axis
 from explorer.views.fit import Slice, regions, staircase, trace_of
 from explorer.views.markup import bold, swatch
 from explorer.views.overview import Scored, fit_panel, slice_menus, tree_panel
 from explorer.views.palette import BEST, INK, OTHER, TEST, VALIDATION, Colours
 from explorer.views.pointer import pointer, spot, stroke
-from explorer.views.terms import loss_text
+from explorer.views.terms import capital, loss_name, loss_text
 
 _FAINT_LINES = 30
 
@@ -31,9 +30,12 @@ class Growth:
     cells: Grid
     fits: Floats  # trees × cells
     test_errors: Floats | None
+    single_error: float  # on the test rows; without any, cross-validated
 
     @classmethod
-    def of(cls, forest: Forest, single: Scored, view: Slice, test_errors: Floats | None) -> "Growth":
+    def of(
+        cls, forest: Forest, single: Scored, view: Slice, test_errors: Floats | None, single_error: float
+    ) -> "Growth":
         most = 400 if len(view.features) == 1 else 90
         cells = grid(
             forest.trees,
@@ -43,7 +45,9 @@ class Growth:
             most,
             most if forest.method.leaf == "line" else 1,
         )
-        return cls(forest, single, view, cells, np.array(list(forest.estimates(cells.x))), test_errors)
+        return cls(
+            forest, single, view, cells, np.array(list(forest.estimates(cells.x))), test_errors, single_error
+        )
 
     @property
     def lines(self) -> bool:
@@ -58,25 +62,20 @@ def growth_board(growth: Growth) -> Board:
         [line(trees, oob, VALIDATION, 3)],
         [stroke(trees, None, trees, None, INK, 1.5), spot(trees, oob, VALIDATION)],
     )
-    legend, errors = swatch(VALIDATION, "out of bag"), oob
+    legend = swatch(VALIDATION, "out of bag")
     if growth.test_errors is not None:
         data.append(line(trees, growth.test_errors, TEST, 3))
         marks.append(spot(trees, growth.test_errors, TEST))
-        legend += swatch(TEST, "test rows") + swatch(OTHER, "single tree, test rows")
-        data.append(line(trees[[0, -1]], [single.test.error] * 2, OTHER, 2, dash="dash"))
-        errors = np.concatenate([oob, growth.test_errors, [single.test.error]])
+        legend += swatch(TEST, "test rows")
+    legend += swatch(
+        OTHER, "single tree, " + ("cross-validated" if growth.test_errors is None else "test rows")
+    )
+    data.append(line(trees[[0, -1]] + [-0.5, 0.5], np.full(2, growth.single_error), OTHER, 2, dash="dash"))
     across = axis("Trees", range=[0.5, len(trees) + 0.5], **({"dtick": 1} if len(trees) < 8 else {}))
-    up = loss_axis(forest.method, errors) | {
-        "type": "linear",
-        "range": None,
-        "tickvals": None,
-        "rangemode": "normal",
-    }
+    up = axis(capital(loss_name(forest.method)), tickformat=".1~%" if forest.method.classifies else None)
     chart = figure(data, xaxis=across, yaxis=up) | {"pointer": pointer(trees, 0, marks, steps=True)}
     note = "Out of bag, a row is judged only by trees that never drew it."
-    note += " Hold out test rows on the Data page to compare with the single tree." * (
-        growth.test_errors is None
-    )
+
     panels = {"errors": panel("Error as trees are added", note, plot=chart, legend=legend)}
     if not growth.lines:
         panels["side"] = fit_panel(single.tree, growth.view.features, brief=True) | {
@@ -94,11 +93,13 @@ def growth_step(growth: Growth, step: int) -> Board:
             bold(loss_text(method, error)) for error in (growth.test_errors[step], growth.single.test.error)
         )
         text += f" and the test error {ours}; the single tree's is {single}"
+    else:
+        text += f"; the single tree's cross-validated error is {bold(loss_text(method, growth.single_error))}"
     features = len(forest.schema.features)
     text += f". Each split tries {'every feature: plain bagging' if forest.max_features == features else f'{forest.max_features} of {features:,} features'}."
     panels = {"fit": _average(growth, step), "says": sentence(text)}
     if growth.lines:
-        panels["side"] = tree_panel(forest.trees[step], f"Tree {step + 1}, the newest", 520)
+        panels["side"] = tree_panel(forest.trees[step], f"Tree {step + 1}, the newest")
     heading = f"{step + 1:,} of {count(len(forest.trees), 'tree')}"
     return board(
         ["fit errors", "fit side", "says says"], "56fr 44fr", "1fr 1fr auto", panels, heading=heading

@@ -22,6 +22,7 @@ from explorer.views.charts import (
     sampled_note,
 )
 from explorer.views.fit import Slice, trace_of
+from explorer.views.folding import TALL
 from explorer.views.markup import bold, shortened, swatch
 from explorer.views.overview import slice_menus, tree_panel
 from explorer.views.palette import BEST, CLASSES, INK, MUTED, OTHER, VALIDATION, class_colour
@@ -66,7 +67,7 @@ def member_step(forest: Forest, number: int, features: Sequence[int]) -> Board:
             plot=view.figure(data),
             legend=legend + swatch(VALIDATION, "its fit"),
         ),
-        "tree": tree_panel(tree, f"Its tree, of {count(tree.n_leaves, 'leaf', 'leaves')}", depth=6),
+        "tree": tree_panel(tree, f"Its tree, of {count(tree.n_leaves, 'leaf', 'leaves')}", TALL),
         "says": sentence(text, [opens]),
     }
     return board(

@@ -146,7 +146,7 @@ def _bars(
     bars |= {
         "y": np.arange(len(names)),
         "x": scores * (not hidden),
-        "textposition": "outside",
+        "textposition": "auto",
         "cliponaxis": False,
     }
     bars |= {
@@ -155,13 +155,13 @@ def _bars(
     bars |= {"marker": {"color": np.where(best, BEST, np.where(allowed, MUTED, FAINT))}}
     title = f"{capital(terms(look.search.method).score)} after the split"
     layout |= {
-        "xaxis2": axis(title, anchor="y2", range=[0, 1.2 * error or 1]),
+        "xaxis2": axis(title, anchor="y2", range=[0, 1.14 * error or 1]),
         "yaxis2": axis("", domain=[0, LOWER[1] - 0.03], anchor="x2", showgrid=False, **named_ticks(names, 24))
         | {"range": [max(len(names), 3) - 0.5, -0.5], "tickfont": {"color": INK}},
         "shapes": [],
         "annotations": [],
     }
-    lines = [(error, MUTED, "dot", f"no split: {number(error)}", "left")]
+    lines = [(error, MUTED, "dot", "no split", "left")]
     if demand is not None and not hidden:
         lines.append(
             (max(demand, 0), RULE, "dash", "tolS demands", "right" if demand > error / 4 else "left")

@@ -50,7 +50,7 @@ def bold(text: object, kind: str = "") -> str:
 
 
 def swatch(colour: str, text: object) -> str:
-    return f'<span class="key"><i style="background:{colour}"></i>{escaped(shortened(str(text), 24))}</span>'
+    return f'<span class="key"><i style="background:{colour}"></i>{escaped(shortened(str(text), 30))}</span>'
 
 
 def bar(share: float, kind: str = "") -> str:

@@ -14,7 +14,7 @@ from explorer.views.accuracy import agreement, importance_table
 from explorer.views.board import Board, Control, Panel, board, button, menu, panel, sentence
 from explorer.views.drawing import Outline
 from explorer.views.fit import Slice, fit_chart, surface_chart, trace_of
-from explorer.views.folding import BRANCHES, folded_note, path_states, readable
+from explorer.views.folding import BRANCHES, SMALL, TALL, Room, folded_note, path_states, readable
 from explorer.views.markup import bold, escaped, figures, shortened, swatch
 from explorer.views.palette import OTHER
 from explorer.views.terms import loss_name, loss_text
@@ -75,17 +75,17 @@ def fit_panel(
     return panel("The fit", note, controls, plot=chart, legend=view.key(tree))
 
 
-def tree_panel(tree: Tree, title: str = "The tree", room: int = 600, depth: int = 3) -> Panel:
-    part, picture = readable(tree, room, depth=depth)
+def tree_panel(tree: Tree, title: str = "The tree", room: Room = SMALL) -> Panel:
+    part, picture = readable(tree, room)
     return panel(title, folded_note(tree, part).strip(), tree={"svg": picture})
 
 
 def overview_board(scored: Scored, test: Table, seen: Viewpoint) -> tuple[Board, Outline]:
     tree, table = scored.tree, scored.tree.grown_on.table
-    part, picture = readable(tree, 660, 0, seen.folds)
+    part, picture = readable(tree, TALL, 0, seen.folds)
     node = seen.node
     if node is not None and node not in part.nodes:
-        part, picture = readable(tree, 660, node, seen.folds)
+        part, picture = readable(tree, TALL, node, seen.folds)
     drawing = {
         "svg": picture,
         "action": "select",

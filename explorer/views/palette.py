@@ -5,7 +5,8 @@ import numpy as np
 from explorer.engine.compiled import Floats
 from explorer.engine.tree import Tree
 
-INK, MUTED, FAINT, GRID, PAPER, CARD = "#1d2433", "#667086", "#b6bdca", "#e6e9f0", "#fffffe", "#f3f5f9"
+INK, MUTED, FAINT, PAPER, CARD = "#1d2433", "#667086", "#b6bdca", "#fffffe", "#f3f5f9"
+GRID = "rgba(128,138,160,0.16)"
 LEFT, RIGHT = "#0b6fb8", "#d97b06"  # the two sides of a cut
 BEST = "#c2256f"  # the winner, and whatever is current
 RULE = "#0a8566"  # what a stopping rule or a pruning rule demands
@@ -17,7 +18,6 @@ DARK = {
     INK: "#e9ecf3",
     MUTED: "#9ba5b8",
     FAINT: "#566074",
-    GRID: "#262c39",
     PAPER: "#0e1117",
     CARD: "#1c212c",
     LEFT: "#5cb3f2",
@@ -43,19 +43,18 @@ def class_colour(code: float) -> str:
 
 
 class Colours:
-    """The colour of a prediction: its class's, or its place on a scale round the target's mean.
+    """The colour of a prediction: its class's, or its place on a scale over most of the target's values.
 
-    The scale depends on the root alone, so a value keeps its colour as the tree grows or shrinks.
+    The scale depends on the table alone, so a value keeps its colour as the tree grows or shrinks.
     """
 
     def __init__(self, tree: Tree) -> None:
-        root, self.classes = tree.records[0], len(tree.schema.classes)
-        spread = float(root["error"] / root["rows"])
-        spread = 1.25 * spread if tree.method.leaf == "median" else spread**0.5
-        if tree.method.leaf == "line" and tree.training:  # the root's error is that of a line
-            spread = float(tree.training.table.y.std())
-        reach = 1.7 * spread or 1.0
-        self.low, self.high = float(root["value"]) - reach, float(root["value"]) + reach
+        self.classes = len(tree.schema.classes)
+        y = tree.training.table.y if tree.training else tree.records["value"]
+        ordered = np.sort(y[:: len(y) // 2000 | 1])
+        self.low, self.high = ordered[[len(ordered) // 40, -1 - len(ordered) // 40]].tolist()
+        if self.low == self.high:
+            self.low, self.high = float(y.min()), float(y.max())
         self.swatches = list(CLASSES) if self.classes else VALUES
 
     def levels(self, values: Floats) -> np.ndarray:

@@ -29,8 +29,8 @@ def stroke(
     } | more
 
 
-def spot(x: Any, y: Any, colour: str, ref: str = "") -> Mark:
-    return {"kind": "spot", "x0": x, "y0": y, "colour": colour, "ref": ref}
+def spot(x: Any, y: Any, colour: str, ref: str = "", filled: bool = False) -> Mark:
+    return {"kind": "spot", "x0": x, "y0": y, "colour": colour, "ref": ref, "filled": filled}
 
 
 def words(x: Any, y: Any, text: Any, colour: Any) -> Mark:

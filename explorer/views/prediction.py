@@ -11,7 +11,7 @@ from explorer.engine.slices import Change, Model, members
 from explorer.engine.tree import Tree
 from explorer.export.wording import count, edge_text, prediction_text, target_text, value_text
 from explorer.views.board import Board, Panel, board, panel, sentence
-from explorer.views.folding import folded_note, path_states, readable
+from explorer.views.folding import TALL, folded_note, path_states, readable
 from explorer.views.forest_parts import spread_panel
 from explorer.views.markup import bold, escaped, name_cell, row, shortened, table
 
@@ -19,7 +19,7 @@ from explorer.views.markup import bold, escaped, name_cell, row, shortened, tabl
 def row_board(model: Model, values: Floats, changes: Sequence[Change]) -> Board:
     tree, x = members(model)[0], values[:, None]
     leaf = int(tree.route(x)[0])
-    part, picture = readable(tree, 760, leaf)
+    part, picture = readable(tree, TALL._replace(width=540), leaf)
     drawing = {"svg": picture, "states": path_states(tree, part, leaf), "focus": leaf}
     text = f"{escaped(shortened(tree.schema.target.name, 40))} = {bold(target_text(tree, model.estimate(x)[0]), 'best')}"
     if isinstance(model, Forest):
@@ -46,7 +46,7 @@ def row_board(model: Model, values: Floats, changes: Sequence[Change]) -> Board:
         "tests": tests,
         "changes": _changes(tree, changes),
     }
-    return board(["says says", "tree tree", "tests changes"], "1fr 1fr", "auto 58fr 42fr", panels)
+    return board(["says says", "tree tests", "tree changes"], "54fr 46fr", "auto 1fr 1fr", panels)
 
 
 def _tests(tree: Tree, leaf: int, values: Floats) -> Panel:
@@ -56,9 +56,9 @@ def _tests(tree: Tree, leaf: int, values: Floats) -> Panel:
         value, feature = values[condition.index], condition.feature
         outcome = escaped(shortened(edge_text(condition, 3), 30))
         if np.isnan(value):
-            outcome = bold("goes with the missing" if feature.gaps else "takes the largest branch", "right")
+            outcome = bold("as training's gaps did" if feature.gaps else "largest branch", "right")
         elif feature.grouped and value not in condition.codes:
-            outcome = bold("new here: largest branch", "right")
+            outcome = bold("new: largest branch", "right")
         lines.append(
             row([name_cell(feature.name), escaped(shortened(value_text(feature, value), 18)), outcome])
         )

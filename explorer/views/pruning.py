@@ -17,7 +17,7 @@ from explorer.views.board import Board, Control, Panel, board, button, panel, se
 from explorer.views.charts import axis
 from explorer.views.drawing import COLLAPSED
 from explorer.views.error_curve import KEY, error_curve, log_axis, outcome_text
-from explorer.views.folding import folded_note, readable
+from explorer.views.folding import WIDE, folded_note, readable
 from explorer.views.markup import bold, escaped, shortened
 from explorer.views.overview import fit_panel
 from explorer.views.terms import terms
@@ -51,7 +51,7 @@ def _ghosted(
             node: " " if not alive[node] else COLLAPSED if gone[node] else note_for(node) for node in inner
         }
 
-    part, picture = readable(tree, 720, focus, notes=notes)
+    part, picture = readable(tree, WIDE, focus, notes=notes)
     states = {node: "ghost" if not alive[node] else "marked" if lit[node] else "" for node in part.nodes}
     return panel(
         "The tree", note + folded_note(tree, part), tree={"svg": picture, "states": states, "focus": focus}
@@ -204,7 +204,7 @@ def gains_board(
         inner = (node for node in nodes if tree.records["children"][node])
         return {node: f"train {number(training[node], 3)}\nheld {number(held[node], 3)}" for node in inner}
 
-    part, picture = readable(tree, 820, 0, folds, notes)
+    part, picture = readable(tree, WIDE, 0, folds, notes)
     noise = (tree.records["children"] > 0) & (held <= 0)
     states = {node: "noise" for node in part.nodes if noise[node]}
     measure = "share misclassified" if tree.method.classifies else f"mean {terms(tree.method).score}"

@@ -75,7 +75,7 @@ def _best_cut(look: Inspection, scan: FeatureScan, most: float) -> list[str]:
     return [
         name,
         _sparkline(scan, most),
-        why or f'<span title="{escaped(test)}">{escaped(shortened(test.strip(), 13))}</span>',
+        why or f'<span title="{escaped(test)}">{escaped(shortened(test.strip(), 16))}</span>',
         gain,
     ]
 

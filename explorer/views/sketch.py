@@ -9,6 +9,7 @@ from explorer.engine.tree import Tree
 from explorer.views.board import Board, board, button, panel
 from explorer.views.charts import axis, dots, figure
 from explorer.views.fit import Slice, fit_chart
+from explorer.views.folding import TALL
 from explorer.views.overview import tree_panel
 from explorer.views.palette import INK, class_colour
 from explorer.views.pointer import pointer
@@ -46,7 +47,7 @@ def sketch_board(tree: Tree | None, plane: bool, brushes: Sequence[str], brush: 
         "page": panel(
             "Your points", "Click to add a point, or drag to paint many.", controls, plot=chart, legend=legend
         ),
-        "tree": tree_panel(tree, room=560, depth=6)
+        "tree": tree_panel(tree, room=TALL._replace(width=560))
         if tree
         else panel("The tree", html="Add a point, and a tree appears."),
     }

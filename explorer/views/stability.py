@@ -12,7 +12,7 @@ from explorer.engine.forest import Forest
 from explorer.engine.tree import Tree
 from explorer.export.wording import edge_text
 from explorer.views.board import Board, Panel, board, panel, sentence
-from explorer.views.charts import Scale, axis, figure, line
+from explorer.views.charts import Scale, figure, line
 from explorer.views.error_curve import log_axis
 from explorer.views.fit import Slice, trace_of
 from explorer.views.markup import bar, bold, escaped, name_cell, row, shortened, swatch, table
@@ -104,9 +104,10 @@ def _bias_and_variance(parts: pd.DataFrame) -> Panel:
     names = {"bias": (OTHER, "bias²"), "variance": (TEST, "variance"), "error": (INK, "their sum")}
     leaves = parts["leaves"].to_numpy()
     data = [line(leaves, parts[name].to_numpy(), colour) for name, (colour, _) in names.items()]
-    top = min(parts["error"].max(), max(4 * parts["error"].min(), 1.3 * parts["error"].iloc[-1])) * 1.05
+    top = float(parts["error"].max()) or 1.0
+    low = max(float(parts["error"].min()) / 8, top * 1e-5)
     chart = figure(
-        data, xaxis=log_axis("Leaves", 1, leaves.max()), yaxis=axis("Squared distance", range=[0, top or 1])
+        data, xaxis=log_axis("Leaves", 1, leaves.max()), yaxis=log_axis("Squared distance", low, top * 1.3)
     )
     note = f"Against the true function, over fresh samples. The sum is least at {leaves[parts['error'].argmin()]} leaves."
     return panel(

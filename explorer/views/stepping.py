@@ -12,7 +12,7 @@ from explorer.views.arithmetic import arithmetic
 from explorer.views.board import Board, Control, Figure, Panel, board, button, panel, sentence
 from explorer.views.charts import sampled_note
 from explorer.views.cut_chart import MOST_CUTS, cut_chart
-from explorer.views.folding import folded_note, readable
+from explorer.views.folding import HALF, folded_note, readable
 from explorer.views.group_chart import MOST_BARS, group_chart
 from explorer.views.inspection import Inspection
 from explorer.views.markup import shortened
@@ -52,7 +52,7 @@ def step_board(
         button("Candidates", "candidates", help="Open the table of every candidate at this node."),
     ]
     areas = ["search tree", "search detail", "verdict verdict"]
-    return board(areas, "58fr 42fr", "1fr 1fr auto", panels, heading=heading, tools=tools)
+    return board(areas, "58fr 42fr", "54fr 46fr auto", panels, heading=heading, tools=tools)
 
 
 def _search(look: Inspection) -> Panel:
@@ -84,7 +84,7 @@ def _search(look: Inspection) -> Panel:
 
 def _tree_so_far(look: Inspection, step_of: Ints) -> Panel:
     tree, now = look.tree, step_of[look.node]
-    part, picture = readable(tree, 560, look.node, depth=4)
+    part, picture = readable(tree, HALF, look.node)
     nodes = np.array(part.nodes)
     settled = now - look.hidden
     born = (nodes == 0) | (step_of[tree.shape.parent[nodes]] <= settled)

@@ -18,6 +18,7 @@ from explorer.views.overview import fit_panel, tree_panel
 from explorer.views.palette import BEST, CARD, INK, PAPER, RULE, VALIDATION
 from explorer.views.terms import SETTINGS, loss_name, loss_text
 
+_AXES = {"min_gain": "tolS", "min_leaf": "tolN", "max_depth": "depth", "max_leaves": "leaves"}
 _GRID = ["main tree", "main fit", "says says"], "53fr 47fr", "1fr 1fr auto"
 
 
@@ -61,7 +62,7 @@ def curve_board(curve: Curve, tree: Tree) -> Board:
         curve.results, tree.method, at, across, edges, with_leaves=True, action="adopt", values=settings
     )
     controls = [
-        menu("against", "axis", SETTINGS, name, help="The setting to vary."),
+        menu("against", "axis", _AXES, name, help="The setting to vary."),
         *_adopters(curve.results, settings),
     ]
     note = f"Drag to see each tree; let go to adopt it. {curve.folds}-fold cross-validation on the training rows."

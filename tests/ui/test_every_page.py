@@ -7,7 +7,13 @@ from explorer.engine.methods import METHODS
 from explorer.tables import DATASETS
 from explorer.ui.visit import Visit
 
-NO_PICTURE = {("data", None), ("lessons", None), ("predict", "table"), ("predict", "export"), ("predict", "save")}
+NO_PICTURE = {
+    ("data", None),
+    ("lessons", None),
+    ("predict", "table"),
+    ("predict", "export"),
+    ("predict", "save"),
+}
 MANY_VALUES = {"friedman1", "diamonds"}  # more distinct targets than classes are allowed
 
 

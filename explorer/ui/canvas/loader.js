@@ -12,6 +12,8 @@ window.treeExplorerCanvas ??= Promise.all([
 ]).then(([canvas]) => canvas);
 
 export default function (component) {
-  window.treeExplorerCanvas.then((canvas) => canvas.render(component));
-  return () => window.treeExplorerCanvas.then((canvas) => canvas.unmount(component.parentElement));
+  const parent = component.parentElement;
+  parent.ariaBusy = true;
+  window.treeExplorerCanvas.then((canvas) => canvas.render(component)).then(() => (parent.ariaBusy = false));
+  return () => window.treeExplorerCanvas.then((canvas) => canvas.unmount(parent));
 }

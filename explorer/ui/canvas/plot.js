@@ -39,6 +39,7 @@ export class Plot {
     const style = getComputedStyle(this.body);
     this.zoom = parseFloat(style.fontSize) / 14;
     const font = { ...layout.font, family: style.fontFamily, size: layout.font.size * this.zoom };
+    for (const name in layout) if (layout[name]?.title?.font) layout[name].title.font.size = font.size;
     const config = { ...CONFIG, staticPlot: Boolean(pointer) };
     Plotly.react(this.graph, traces, { ...layout, font, width, height }, config).then(() => this.drawn());
     if (!this.listening) this.listen();

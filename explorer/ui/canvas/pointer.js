@@ -137,6 +137,7 @@ export class Pointer {
     pen.lineWidth = (mark.width ?? 2.5) * zoom;
     if (mark.kind === "spot") pen.arc(x0, y0, 6 * zoom, 0, 7);
     else pen.moveTo(x0, y0), pen.lineTo(x1, y1);
+    if (mark.filled) pen.fill();
     pen.stroke();
   }
 

@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 
-const [SMALLEST, LARGEST] = [0.72, 1.45]; // the scales at which a drawing opens
+const [SMALLEST, LARGEST] = [0.7, 1.5]; // the scales at which a drawing opens
 
 export class TreeView {
   constructor(body, _, host) {
@@ -29,7 +29,7 @@ export class TreeView {
 
   press(node) {
     const { steps, action } = this.spec;
-    const name = node?.id.replace(/^n/, "") ?? null;
+    const name = node?.id.replace(/^[nc]/, "") ?? null;
     if (steps) return name in steps && this.host.go(steps[name]);
     if (action) this.host.act(action, name);
   }
@@ -47,8 +47,8 @@ export class TreeView {
     const clickable = Boolean(spec.steps || spec.action);
     this.stage.classList.toggle("clickable", clickable);
     for (const [part, kind] of this.parts) {
-      part.setAttribute("class", `${kind} ${(/^[ne]\d/.test(part.id) && spec.states?.[part.id.slice(1)]) || ""}`);
-      if (clickable && kind.startsWith("node")) part.tabIndex = spec.steps ? -1 : 0;
+      part.setAttribute("class", `${kind} ${(/^[nec]\d/.test(part.id) && spec.states?.[part.id.slice(1)]) || ""}`);
+      if (clickable && /^[nm]/.test(part.id)) part.tabIndex = spec.steps ? -1 : 0;
       if (part.id === focused) part.focus({ preventScroll: true });
     }
     this.moved = true;

@@ -1,5 +1,6 @@
 """A forest growing, its members, and what it has learned."""
 
+import math
 from typing import Any
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from explorer import limits
 from explorer.engine.forest import permutation_importance
 from explorer.engine.slices import partial_dependence
+from explorer.engine.sweeping import summarise
 from explorer.export.wording import value_text
 from explorer.ui import canvas, navigation
 from explorer.ui.controls import bound
@@ -50,6 +52,15 @@ def forest_controls(work: Workspace) -> None:
     st.checkbox("Full trees", help=help, **bound("full", work["full"]))
 
 
+def _cross_validated(work: Workspace) -> float:
+    """Of the single tree as the settings grow it, and as cost-complexity pruning cuts it back."""
+    if work.table.n_rows < 2:
+        return math.nan
+    alpha = work["prune"][1] if work["prune"] and work["prune"][0] == "alpha" else 0.0
+    outcomes = [book.along(work.settings, "alpha", [alpha]) for book in work.ledgers(work.settings)]
+    return float(summarise(outcomes)["cv_error"].iloc[0])
+
+
 @scene
 def forest_growth(visit: Visit, work: Workspace) -> None:
     forest, features = work.forest, work.features(work.forest)
@@ -57,9 +68,9 @@ def forest_growth(visit: Visit, work: Workspace) -> None:
 
     def make() -> Growth:
         test_errors = forest.errors_on(work.test) if work.test.n_rows else None
-        return Growth.of(
-            forest, work.scored(work.tree, work.tree_key), Slice(work.table, features), test_errors
-        )
+        single = work.scored(work.tree, work.tree_key)
+        error = single.test.error if work.test.n_rows else _cross_validated(work)
+        return Growth.of(forest, single, Slice(work.table, features), test_errors, error)
 
     growth, total = work.keep(("growth", version), make), len(forest.trees)
     at = total - 1 if work["stage"] is None else min(work["stage"], total - 1)
@@ -92,7 +103,7 @@ def forest_member(visit: Visit, work: Workspace) -> None:
         else:
             turn_slice(visit, work, features, action, value)
 
-    at = min(work["stage"] or work["member"] or 0, len(forest.trees) - 1) if work["stage"] != 0 else 0
+    at = min((work["member"] or 0) if work["stage"] is None else work["stage"], len(forest.trees) - 1)
     version = work.data_key, work.forest_key, features
     steps = canvas.Steps(
         len(forest.trees),

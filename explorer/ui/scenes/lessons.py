@@ -73,7 +73,7 @@ def lesson_list(visit: Visit) -> None:
             zip(st.columns(2), lessons[start : start + 2], strict=False), start + 1
         ):
             with column.container(
-                border=True, horizontal=True, vertical_alignment="center", height="stretch"
+                border=True, horizontal=True, wrap=False, vertical_alignment="center", height="stretch"
             ):
                 st.markdown(
                     f"**{number}\\. {for_markdown(lesson.title)}**  \n{for_markdown(lesson.summary)}",
@@ -124,7 +124,7 @@ def lesson_step(visit: Visit, step: Step) -> None:
         escaped(words) + bold(fact)
         for words, fact in filled(step.text, work.varied(node=step.choices.get("node")))
     )
-    with st.container(horizontal=True, gap="medium", vertical_alignment="center", key="lesson"):
+    with st.container(horizontal=True, wrap=False, gap="medium", vertical_alignment="center", key="lesson"):
         st.html(f'<p class="lesson">{text}</p>', width="stretch")
         for name in step.controls:
             with st.container(width=200):

@@ -22,9 +22,8 @@ KEYS = {
     "P": "Presentation mode",
     "?": "This list",
 }
-_LARGE = """<style>
-html { font-size: 19px !important; --canvas-type: clamp(17px, 1.25vw, 23px) !important; }
-</style>"""
+_NO_SIDEBAR = '[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }'
+_LARGE = "html { font-size: 19px !important; --canvas-type: clamp(17px, 1.25vw, 23px) !important; }"
 
 
 def toolbar(visit: Visit, floating: bool = False) -> None:
@@ -40,8 +39,8 @@ def toolbar(visit: Visit, floating: bool = False) -> None:
     def act(*_: Any) -> None:
         visit.choose(present=present)
 
-    if visit["present"]:
-        st.html(_LARGE)
+    if floating:  # Streamlit would keep an emptied sidebar on screen
+        st.html(f"<style>{_NO_SIDEBAR}{_LARGE * visit['present']}</style>")
     with st.container(key="floating" if floating else "toolbar"):
         bar = board(["bar"], "1fr", "auto", {"bar": panel(controls=controls, html="", bare=True)})
         canvas.show("tools", bar, act, below=None, keys={"p": ["present", None], "?": ["keys", keys]})

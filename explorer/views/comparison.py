@@ -1,6 +1,6 @@
 """Two trees side by side: A, which is pinned, and B, which is current."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,13 @@ def settings_text(tree: Tree) -> str:
 
 
 def comparison_board(
-    a: Scored, b: Scored, features: Sequence[int], moved: pd.DataFrame, rows: int, pinned: bool
+    a: Scored,
+    b: Scored,
+    features: Sequence[int],
+    moved: pd.DataFrame,
+    rows: int,
+    pinned: bool,
+    folds: Mapping[str, dict[int, int]],
 ) -> Board:
     differs = differing_splits(a.tree, b.tree)
     controls = [
@@ -49,8 +55,8 @@ def comparison_board(
     else:
         text = "Pin the current tree as A. Then change anything, here or on another page, and see what moved."
     panels = {
-        "a": _marked(a.tree, "A", differs[0]),
-        "b": _marked(b.tree, "B", differs[1]),
+        "a": _marked(a.tree, "A", differs[0], folds["A"]),
+        "b": _marked(b.tree, "B", differs[1], folds["B"]),
         "fits": _fits(a.tree, b.tree, features),
         "moved": _moved(moved, rows, b.tree),
         "says": sentence(text, controls),
@@ -63,8 +69,8 @@ def comparison_board(
     )
 
 
-def _marked(tree: Tree, name: str, differs: Flags) -> Panel:
-    part, picture = readable(tree, SMALL)
+def _marked(tree: Tree, name: str, differs: Flags, folds: dict[int, int]) -> Panel:
+    part, picture = readable(tree, SMALL, 0, folds)
     states = {node: "marked" for node in part.nodes if differs[node]}
     note = (
         f"Outlined: {count(differs.sum(), 'split')} that the other tree lacks."
@@ -73,8 +79,8 @@ def _marked(tree: Tree, name: str, differs: Flags) -> Panel:
     )
     return panel(
         f"{name}: {settings_text(tree)}",
-        note + folded_note(tree, part),
-        tree={"svg": picture, "states": states},
+        note + " Click to unfold." * bool(folded_note(tree, part)),
+        tree={"svg": picture, "states": states, "action": name},
     )
 
 

@@ -89,7 +89,7 @@ def readable(
         part, picture = draw(outline(tree, tips, depth))
         width, height = map(int, re.findall(r'(?:width|height)="(\d+)', picture[:80]))
         levels = int(tree.shape.depth[part.nodes].max())
-        if height > room.height and room.height < TALL.height * 0.7 and not compact:
+        if height > 0.78 * room.height and room.height < TALL.height * 0.7 and not compact:
             compact = True
         elif height > room.height and levels > 2:
             depth = levels - 1

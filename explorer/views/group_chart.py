@@ -1,5 +1,6 @@
 """The search over categories: the node's rows by category above, and a bar for each candidate below."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from explorer.views.charts import Scale, Trace, axis, caption, figure, named_tic
 from explorer.views.cut_chart import LOWER
 from explorer.views.inspection import Inspection
 from explorer.views.markup import for_plotly
-from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, RIGHT, RULE, class_colour
+from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, PAPER, RIGHT, RULE, class_colour
 from explorer.views.pointer import Mark, pointer, stroke, words
 from explorer.views.terms import capital, terms
 
@@ -37,7 +38,7 @@ def group_chart(look: Inspection) -> Figure:
         up = axis("Rows", range=[0, tallest * 1.25], nticks=5, tickformat=",d" if tallest > 4 else None)
     else:
         data, targets = look.scatter(across)
-        up = targets.axis(28)
+        up = replace(targets, high=targets.high + (targets.high - targets.low) / 8).axis(28)
     layout = {
         "xaxis": across.axis(anchor="y", tickangle=0 if len(codes) <= 8 else "auto"),
         "yaxis": up | {"domain": _UPPER},
@@ -149,6 +150,7 @@ def _bars(
         "textposition": "auto",
         "cliponaxis": False,
     }
+    bars |= {"insidetextfont": {"color": np.where(allowed, PAPER, INK)}}
     bars |= {
         "text": ["?" if hidden else number(s) + " ★" * bool(b) for s, b in zip(scores, best, strict=True)]
     }

@@ -154,7 +154,7 @@ class Inspection:
             head += f" → {terms(tree.method).score} <b>{numbers(search.scores(scan.index, ks))}</b>"
             head += f", {'gain ratio' if tree.method.ratio else 'gain'} <b>{numbers(search.gains(scan.index, ks))}</b>"
         head += f' <span class="muted">{field(np.where(scan.allowed[ks], "", "(tolN forbids it)"))}</span>'
-        return {"readout": f"<div>{head}</div><div>{''.join(parts)}</div>", "columns": columns}
+        return {"readout": f"<div>{head}</div><div class='sides'>{''.join(parts)}</div>", "columns": columns}
 
     def key(self) -> str:
         return class_key(self.tree.schema.target) if self.tree.schema.classes else ""

@@ -59,7 +59,7 @@ def test_the_reading_can_be_overruled_and_cells_pasted(visit):
     page.keyboard.press("Escape")
     expect(main(page)).to_contain_text("3 training rows")
     choose(page, "Header row", "none")
-    expect(main(page)).to_contain_text("4 training rows")
+    expect(main(page)).to_contain_text("1 row with no target left out")
 
 
 def test_a_cell_edited_in_place_changes_the_tree(visit):
@@ -76,8 +76,8 @@ def test_a_cell_edited_in_place_changes_the_tree(visit):
 def test_awkward_text_is_shown_as_typed_and_fits_its_box(visit):
     for names in (AWKWARD[:6], AWKWARD[6:12], [*AWKWARD[12:], "客户最近三个月的平均消费金额"]):
         page = visit("data")
-        frame = pd.DataFrame({names[2]: names * 2, names[4]: names * 2})
-        upload(page, "<i>*odd*.csv", frame.to_csv(index=False).encode())
+        frame = pd.DataFrame({names[2] + "1": names * 2, names[4] + "2": names * 2})
+        upload(page, "<i>*odd*.csv", frame.to_parquet())
         expect(main(page).get_by_role("heading")).to_have_text(re.compile("<\u2060?i>\u2060?\\*odd\\*.csv"))
         choose(page, "Method", "ID3")
         go_to(page, "Tree")

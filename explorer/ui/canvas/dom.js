@@ -20,9 +20,9 @@ export function isDark(root) {
   return red + green + blue > 384; // light text
 }
 
-// `swaps` turns the light theme's colours into the dark one's, wherever one is a whole quoted value.
+// `swaps` turns the light theme's colours into the dark one's, wherever one ends a quoted value.
 export function parse(json, swaps) {
-  const text = swaps ? json.replace(/(?<=")#[0-9a-f]{6}(?=\\?")/g, (colour) => swaps[colour] ?? colour) : json;
+  const text = swaps ? json.replace(/(?<=[":])#[0-9a-f]{6}(?=\\?")/g, (colour) => swaps[colour] ?? colour) : json;
   return unpack(JSON.parse(text));
 }
 

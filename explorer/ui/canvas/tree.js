@@ -64,7 +64,7 @@ export class TreeView {
   fit(smallest) {
     const { clientWidth: width, clientHeight: height } = this.body;
     const zoom = parseFloat(getComputedStyle(this.body).fontSize) / 14;
-    const scale = Math.max(smallest, Math.min(LARGEST * zoom, width / this.width, height / this.height));
+    const scale = Math.max(smallest * zoom, Math.min(LARGEST * zoom, width / this.width, height / this.height));
     this.place((width - scale * this.width) / 2, Math.max(0, (height - scale * this.height) / 2), scale);
   }
 

@@ -37,11 +37,12 @@ def turn_slice(visit: Visit, work: Workspace, features: list[int], action: str, 
     visit.choose(along=[work.table.schema.features[j].name for j in wanted if j is not None])
 
 
-def folds_of(visit: Visit, tree_key: Any) -> dict[int, int]:
-    """How the visitor has folded and unfolded a tree. Another tree starts afresh."""
-    if visit.scratch.get("folded") != tree_key:
-        visit.scratch |= {"folded": tree_key, "folds": {}}
-    folds: dict[int, int] = visit.scratch["folds"]
+def folds_of(visit: Visit, drawing: str, work: Workspace) -> dict[int, int]:
+    """How the visitor has folded and unfolded a drawing. Another tree starts afresh."""
+    tree = work.data_key, work.tree_key
+    if visit.scratch.get(("folds", drawing), [None])[0] != tree:
+        visit.scratch["folds", drawing] = tree, {}
+    folds: dict[int, int] = visit.scratch["folds", drawing][1]
     return folds
 
 

@@ -17,8 +17,8 @@ _DRAWN_WHOLE = 128  # leaves
 
 @scene
 def tree_and_fit(visit: Visit, work: Workspace, downloads: bool = True) -> None:
-    tree, key = work.tree, (work.data_key, work.tree_key)
-    folds, features = folds_of(visit, key), work.features(tree)
+    tree = work.tree
+    folds, features = folds_of(visit, "tree", work), work.features(tree)
     node = (
         work["node"]
         if work["node"] is not None and work["node"] < tree.n_nodes and work["member"] is None

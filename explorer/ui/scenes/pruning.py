@@ -86,7 +86,7 @@ def held_out_gains(visit: Visit, work: Workspace) -> None:
     gains = work.keep(
         ("held gains", work.tree_key), lambda: savings(tree, held_out_losses(tree, held)) / held.n_rows
     )
-    folds = folds_of(visit, (work.data_key, work.tree_key, "gains"))
+    folds = folds_of(visit, "gains", work)
 
     def act(action: str, value: Any, step: int) -> None:
         unfold(folds, value) if action == "unfold" else _act(visit)(action, value, step)

@@ -13,7 +13,7 @@ from explorer.engine.sweeping import summarise
 from explorer.tables import DATASETS, load_dataset
 from explorer.ui import canvas
 from explorer.ui.controls import ladder
-from explorer.ui.scenes import scene, turn_slice
+from explorer.ui.scenes import folds_of, scene, turn_slice, unfold
 from explorer.ui.sources import recipe_of
 from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
@@ -94,19 +94,22 @@ def compare(visit: Visit, work: Workspace) -> None:
         ("moved", before.data_key, before.tree_key, work.tree_key), lambda: moved_rows(a.tree, b.tree, frame)
     )
     moved = moved.assign(Actual=frame[work.target])
+    folds = {name: folds_of(visit, name, w) for name, w in (("A", before), ("B", work))}
 
     def act(action: str, value: Any, _: int) -> None:
         if action == "example":
             visit.choose(data="noisy_sine", max_depth=2)
-        if action in ("pin", "example"):
             visit.pin()
+            visit.choose(max_depth=5)
+        elif action == "pin":
+            visit.pin()
+        elif action in folds:
+            unfold(folds[action], value)
         else:
             turn_slice(visit, work, features, action, value)
-        if action == "example":
-            visit.choose(max_depth=5)
 
     canvas.show(
-        "compare", comparison_board(a, b, features, moved, len(frame), work["pinned"] is not None), act
+        "compare", comparison_board(a, b, features, moved, len(frame), work["pinned"] is not None, folds), act
     )
 
 

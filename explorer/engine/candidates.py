@@ -211,8 +211,11 @@ class Search:
 
     def frame(self, taken: tuple[int, int] | None, most: int | None = None) -> pd.DataFrame:
         """The candidates as a table; with `most`, only that many of each feature's best."""
-        parts = [self._columns(scan, taken, most) for scan in self.scans]
-        return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+        cells = sum(scan.scan.size for scan in self.scans)
+        parts = list(each(lambda scan: self._columns(scan, taken, most), self.scans, cells))
+        columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+        names = pd.array([scan.feature.name for scan in self.scans], "str")
+        return pd.DataFrame(columns | {"feature": names.take(columns["feature"])}, copy=False)
 
     def _columns(self, scan: FeatureScan, taken: tuple[int, int] | None, most: int | None) -> dict[str, Any]:
         j, ks = scan.index, np.arange(scan.scan.size)
@@ -231,7 +234,7 @@ class Search:
         if scan.scan.gaps:
             missing[:] = "branch" if scan.multiway else np.where(scan.missing_left(ks), "left", "right")
         columns = {
-            "feature": np.full(len(ks), scan.feature.name, object),
+            "feature": np.full(len(ks), j),
             "threshold": scan.thresholds(ks),
             "categories": categories,
             "score": self.scores(j, ks),
@@ -248,31 +251,40 @@ class Search:
 
 def search_rows(table: Table, method: Method, rules: Rules, rows: Ints, start: int = 0) -> Search:
     """Scan every feature for these rows. `start` is their place in the tree, which seeds a forest's draw."""
-    rows, ratings = np.array(rows, np.int32), ratings_for(table)
-    entries, y = sort_table(table, rows), table.y[rows]
+    rows, ratings = (
+        np.sort(rows).astype(np.int32, copy=False),
+        ratings_for(table),
+    )  # in order, they read faster
+    entries, y = sort_table(table, rows), table.y.take(rows)
 
     def scan_block(block: slice) -> tuple[float, float, list[FeatureScan]]:
         criterion, buffer, scans = method.criterion(table, len(rows)), Buffer.for_rows(len(rows)), []
         value, error = _summarise(criterion, y, rows)
         for j in range(block.start, block.stop):
+            buffer = buffer._replace(gain=np.empty_like(buffer.gain), left=np.empty_like(buffer.left))
             scan, best = _rate(criterion, entries[j], buffer, rules, ratings, j, error)
             groups = (
                 np.arange(scan.groups) if scan.kind != ORDERED else buffer.order[: scan.groups][::-1] & GROUP
             )
             first = buffer.bounds[groups]
-            found = buffer.gain[: scan.size].copy(), buffer.left[: scan.size].copy()
+            found = _kept(buffer.gain, scan.size), _kept(buffer.left, scan.size)
             groups_found = entries[j][first] >> 32, buffer.bounds[groups + 1] - first
             scans.append(FeatureScan(table, rules, j, rows, entries[j], scan, *found, *groups_found, best))
         return value, error, scans
 
     results = list(each(scan_block, blocks(len(entries), entries.size // 4), entries.size // 4))
     if rules.offered < len(entries):
-        offer(ratings, rules, entries, start, start + len(rows))
+        offer(ratings, rules, entries, 0, len(rows), start)
         ratings.gain[~ratings.offered] = -np.inf
     value, error, _ = results[0]
     return Search(
         table, method, rules, rows, value, error, [s for *_, scans in results for s in scans], ratings
     )
+
+
+def _kept(array: Ints, size: int) -> Ints:
+    """The start of an array; copied only if that lets most of its memory go."""
+    return array[:size].copy() if size < len(array) // 4 else array[:size]
 
 
 @kernel

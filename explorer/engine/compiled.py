@@ -40,6 +40,13 @@ def inline(function: F) -> F:
     return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+@inline
+def copy(source: Ints, target: Ints) -> None:
+    """Write `source` at the start of `target`. Numba's own slice assignment may allocate."""
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
 def compile_methods(protocol: type) -> None:
     """Let kernels call the protocol's methods on any named tuple that defines them.
 

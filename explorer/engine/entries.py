@@ -23,10 +23,12 @@ def rank(entry: int) -> int:
 def sort_table(table: Table, rows: Ints | None = None) -> Ints:
     """The entries of every feature, for all rows or for the given ones."""
     entries = np.empty((len(table.x), table.n_rows if rows is None else len(rows)), np.int64)
+    if rows is not None:
+        rows = None if len(rows) == table.n_rows and (np.diff(rows) == 1).all() else rows.astype(np.intp)
 
     def sort_block(block: slice) -> None:
         for j in range(block.start, block.stop):
-            values = table.x[j] if rows is None else table.x[j][rows]
+            values = table.x[j] if rows is None else table.x[j].take(rows)
             sort_column(values, table.schema.features[j].grouped, entries[j])
 
     list(each(sort_block, blocks(len(entries), entries.size), entries.size))

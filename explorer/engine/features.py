@@ -44,8 +44,8 @@ class Feature:
     def encode(self, column: pd.Series) -> Floats:
         """New values in this feature's terms. The number 7 and the text "7" are one category."""
         if self.kind == "category":
-            codes, values = _factorize(column, self.name)
-            known = [self._codes.get(value, self._codes.get(_text(value), UNSEEN)) for value in values]
+            (codes, values), seen = _factorize(column, self.name), self._codes
+            known = [seen[value] if value in seen else seen.get(_text(value), UNSEEN) for value in values]
             return np.array([*known, np.nan])[codes]
         numbers = _seconds(column, self.name) if self.kind == "date" else _numbers(column, self.name)
         return numbers if self.edges is None else _bin(numbers, self.edges)
@@ -103,6 +103,8 @@ def _factorize(column: pd.Series, name: str) -> tuple[Any, list[Any]]:
         codes, values = pd.factorize(column)
     except TypeError as error:
         raise InputError(f"Column '{name}' holds lists or the like. Give each cell one value.") from error
+    if isinstance(values.dtype, pd.StringDtype):
+        return codes, values.tolist()
     labels = [value.item() if isinstance(value, np.generic) else value for value in values.tolist()]
     return codes, [label if isinstance(label, str | int | float) else str(label) for label in labels]
 

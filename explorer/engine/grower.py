@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.engine.compiled import Ints, Records, inline, kernel
+from explorer.engine import heap
+from explorer.engine.compiled import Floats, Ints, Records, inline, kernel
+from explorer.engine.entries import ID, rank
 from explorer.engine.nodes import Stop, slack
 from explorer.engine.scan import THRESHOLDS, Buffer, Criterion, Scan
 from explorer.engine.search import (
@@ -26,17 +28,28 @@ from explorer.engine.splitting import (
     write_threshold,
 )
 
-START, END, DEPTH, SLOT = range(4)
+WAITING = np.dtype(
+    [
+        ("start", np.int64),  # the node's rows in the sample
+        ("end", np.int64),
+        ("depth", np.int64),
+        ("slot", np.int64),  # where its subtree may be written
+        ("weakest", np.float64),  # the least total gain of a split above it
+    ]
+)
+_BUDGET = 10_000_000  # cells searched before the grower hands back, so that long work can be watched
+_DOUBT = 1e-8  # best-first growth may see a gain differ by this share of the node's error
 
 
 class Bench(NamedTuple):
     """One thread's work space."""
 
-    buffer: Buffer
+    buffers: tuple[Buffer, Buffer]  # one keeps the best scan so far while the other takes the next
     ratings: Ratings
     new_id: Ints
-    stack: Ints  # nodes still to grow, the next one last: their START, END, DEPTH and SLOT
+    stack: Records  # nodes WAITING to be grown, the next one last
     routes: Ints
+    rivals: Floats  # a heap of the max_leaves best splits so far, each valued at the weakest on its path
 
 
 class Job(NamedTuple):
@@ -44,6 +57,14 @@ class Job(NamedTuple):
     share: int  # hand the stack back once this many rows could be grown on each of two threads
     feature: int  # if not -1, the first node must split on this feature
     candidate: int
+
+
+class Choice(NamedTuple):
+    """Candidate `k` of a scan that lies in buffers[side]. At a leaf k is -1."""
+
+    scan: Scan
+    k: int
+    side: int
 
 
 @kernel
@@ -54,33 +75,39 @@ def grow_nodes(
 
     Return how many were written, how many routes they use, and how many nodes still wait.
     """
-    stack, waiting, count, used = bench.stack, job.waiting, 0, 0
-    while waiting and used <= len(bench.routes) // 2:
+    stack, waiting, count, used, cells = bench.stack, job.waiting, 0, 0, 0
+    while waiting and used <= len(bench.routes) // 2 and cells < _BUDGET:
         waiting -= 1
-        start, end = int(stack[waiting, START]), int(stack[waiting, END])
-        depth, slot = int(stack[waiting, DEPTH]), int(stack[waiting, SLOT])
-        node = nodes[count]
+        top, node = stack[waiting], nodes[count]
+        start, end, depth, slot = int(top["start"]), int(top["end"]), int(top["depth"]), int(top["slot"])
         forced = job.feature if count == 0 else -1
-        count += 1
-        scan, k = _search(criterion, sample, rules, bench, node, start, end, depth, forced, job.candidate)
-        if k < 0:
+        count, cells = count + 1, cells + (end - start) * len(sample.entries)
+        choice = _search(criterion, sample, rules, bench, node, start, end, depth, forced, job.candidate)
+        if choice.k < 0:
             continue
-        used, largest = _split(sample, rules, bench, node, start, end, depth, scan, k, used)
-        bounds = bench.buffer.bounds
+        buffer = bench.buffers[choice.side]
+        weakest = min(top["weakest"], buffer.gain[choice.k] - _DOUBT * node["error"])
+        if rules.max_leaves and weakest > bench.rivals[0]:
+            heap.replace(bench.rivals, len(bench.rivals), weakest)
+        used = _split(sample, rules, bench, buffer, node, start, end, choice, used)
+        largest = 0
         for child in range(node["children"] - 1, -1, -1):
+            first, last, top = int(buffer.bounds[child]), int(buffer.bounds[child + 1]), stack[waiting]
+            top["start"], top["end"], top["depth"] = start + first, start + last, depth + 1
             # A subtree of m rows has at most 2m − 1 nodes, which leaves each a slot of its own.
-            stack[waiting, START], stack[waiting, END] = start + bounds[child], start + bounds[child + 1]
-            stack[waiting, DEPTH], stack[waiting, SLOT] = depth + 1, slot + 1 + 2 * bounds[child] - child
-            waiting += 1
-        if min(largest, stack[0, END] - start - largest) >= job.share:
+            top["slot"], top["weakest"] = slot + 1 + 2 * first - child, weakest
+            waiting, largest = waiting + 1, max(largest, last - first)
+        if depth + 1 < rules.max_depth and largest >= 2 * rules.min_leaf:  # else no child will be searched
+            _deal(sample, bench, buffer, node["children"], start, end)
+        if min(largest, stack[0]["end"] - start - largest) >= job.share:
             break
     return count, used, waiting
 
 
 @inline
-def _leaf(node: Any, stop: Stop) -> tuple[Scan, int]:
+def _leaf(node: Any, stop: Stop) -> Choice:
     node["stop"], node["feature"], node["gain"] = stop.value, -1, np.nan
-    return Scan(THRESHOLDS, 0, 0, 0, 0, 0.0), -1
+    return Choice(Scan(THRESHOLDS, 0, 0, 0, 0, 0.0), -1, 0)
 
 
 @inline
@@ -95,9 +122,9 @@ def _search(
     depth: int,
     forced: int,
     candidate: int,
-) -> tuple[Scan, int]:
-    """Apply the stopping rules. Return the winning feature's scan and candidate, or -1 at a leaf."""
-    rows, ratings, buffer = end - start, bench.ratings, bench.buffer
+) -> Choice:
+    """Apply the stopping rules, and find the winning candidate."""
+    rows, ratings = end - start, bench.ratings
     value, error = criterion.summarise(sample.y[start:end], sample.rows[start:end])
     node["value"], node["error"], node["rows"], node["threshold"] = value, error, rows, np.nan
     node["children"], node["routes"], node["missing"], node["grain"] = 0, -1, 0, 0
@@ -109,39 +136,50 @@ def _search(
         return _leaf(node, Stop.MIN_LEAF)
     features, tie = len(ratings.gain), slack(error, rows)
     if rules.offered < features:
-        offer(ratings, rules, sample.entries[:, start:end], start, end)
+        offer(ratings, rules, sample.entries, start, end, start)
 
-    # Rate each feature in turn; then scan the winner again, unless the buffer still holds it.
+    # Rate each feature in turn, holding the scan that gains most. Any other winner is scanned again.
     winner, j, stop = forced, max(forced, 0), Stop.NO_CUT
-    scan = Scan(THRESHOLDS, 0, 0, 0, 0, 0.0)
+    held, side, scan = -1, 0, Scan(THRESHOLDS, 0, 0, 0, 0, -np.inf)
     while True:
+        ratings.gain[j] = -np.inf
         if ratings.offered[j]:
-            scan = rate(criterion, sample.entries[j][start:end], buffer, rules, ratings, j, error)
-            if scan.size and stop != Stop.NO_GAIN:
-                stop = Stop.NO_GAIN if scan.best > -np.inf else Stop.MIN_LEAF
-        else:
-            ratings.gain[j] = -np.inf
-        if winner >= 0:
-            break
+            entries = sample.entries[j][start:end]
+            found = rate(criterion, entries, bench.buffers[1 - side], rules, ratings, j, error)
+            if found.size and stop != Stop.NO_GAIN:
+                stop = Stop.NO_GAIN if found.best > -np.inf else Stop.MIN_LEAF
+            if winner >= 0 or found.best > scan.best + tie:
+                held, side, scan = j, 1 - side, found
         unbeatable = ratings.gain[j] >= error - tie and not rules.ratio
-        if j + 1 < features and not unbeatable:
+        if winner < 0 and j + 1 < features and not unbeatable:
             j += 1
             continue
-        winner = best_feature(ratings, j + 1, rules, error, rows)
+        j = winner = best_feature(ratings, j + 1, rules, error, rows) if winner < 0 else winner
         if winner < 0:
             return _leaf(node, stop)
-        if winner == j:
+        if winner == held:
             break
-        j = winner
 
-    least = least_rows(rules, ratings.grouped[j], rows)
+    buffer, least = bench.buffers[side], least_rows(rules, ratings.grouped[j], rows)
     k = candidate if forced >= 0 else best_candidate(buffer, scan, rows, least, scan.best - tie)
     gain = ratings.gain[j] / ratings.information[j] if rules.ratio and forced < 0 else buffer.gain[k]
     gain = (gain if gain > tie else 0.0) / (rows if rules.per_row else 1)
     if forced < 0 and reach(gain, error, rows, rules.per_row) < rules.min_gain:
         return _leaf(node, Stop.MIN_GAIN)
+    if forced < 0 and rules.max_leaves and _out_of_turn(rules, bench, depth, buffer.gain[k] + _DOUBT * error):
+        return _leaf(node, Stop.MAX_LEAVES)
     node["stop"], node["feature"], node["gain"] = int(forced >= 0), j, gain
-    return scan, k
+    return Choice(scan, k, side)
+
+
+@inline
+def _out_of_turn(rules: Rules, bench: Bench, depth: int, gain: float) -> bool:
+    """Whether best-first growth is sure to use up max_leaves before it comes to a split with this gain.
+
+    It makes the splits above this one first, and every split whose whole path gains more. What is
+    grown in spite of this test is cut off afterwards.
+    """
+    return depth >= rules.max_leaves or gain < bench.rivals[0]
 
 
 @inline
@@ -149,30 +187,43 @@ def _split(
     sample: Sample,
     rules: Rules,
     bench: Bench,
+    buffer: Buffer,
     node: Any,
     start: int,
     end: int,
-    depth: int,
-    scan: Scan,
-    k: int,
+    choice: Choice,
     used: int,
-) -> tuple[int, int]:
-    """Make the split. Return the routes now in use, and the rows of the largest child."""
-    j, buffer = node["feature"], bench.buffer
+) -> int:
+    """Write the split and reorder the node's rows. Return the routes now in use."""
+    j, scan, k = node["feature"], choice.scan, choice.k
     entries, rows, cut = sample.entries[j][start:end], sample.rows[start:end], 0.0
     if scan.kind == THRESHOLDS:
         cut = write_threshold(node, sample.x[j], rows, entries, buffer, scan, k, rules.midpoint)
     else:
         used = write_groups(node, bench.routes, used, entries, buffer, scan, k)
     deal_rows(node, bench.routes, cut, entries, rows, sample.y[start:end], buffer, bench.new_id)
-    largest = 0
-    for child in range(node["children"]):
-        largest = max(largest, int(buffer.bounds[child + 1] - buffer.bounds[child]))
-    if depth + 1 < rules.max_depth and largest >= 2 * rules.min_leaf:  # else no child will be searched
-        for feature in range(len(sample.entries)):
-            entries = sample.entries[feature][start:end]
-            if node["children"] == 2:
-                deal_in_two(entries, bench.new_id, int(buffer.bounds[1]), buffer.spare)
-            else:
-                deal_in_many(entries, bench.new_id, node["children"], buffer)
-    return used, largest
+    return used
+
+
+@inline
+def _deal(sample: Sample, bench: Bench, buffer: Buffer, children: int, start: int, end: int) -> None:
+    """Part every feature's entries among the children, unless they will never be read again."""
+    if _all_pure(sample.y[start:end], buffer.bounds, children):
+        return
+    for feature in range(len(sample.entries)):
+        entries = sample.entries[feature][start:end]
+        if rank(entries[0]) == rank(entries[len(entries) - 1]):
+            continue
+        if children == 2:
+            deal_in_two(entries, bench.new_id, int(buffer.bounds[1]), buffer.spare)
+        else:
+            deal_in_many(entries, bench.new_id, children, buffer)
+
+
+@inline
+def _all_pure(y: Floats, bounds: Ints, children: int) -> bool:
+    for child in range(children):
+        for i in range(bounds[child] + 1, bounds[child + 1]):
+            if y[i & ID] != y[(i - 1) & ID]:
+                return False
+    return True

@@ -101,13 +101,13 @@ class Settings:
                 object.__setattr__(self, name, whole_number(getattr(self, name), name, least))
 
     def rules(self, table: Table, offered: int | None = None, seed: int = 0) -> Rules:
-        """The settings for the kernels. No tree of n leaves has a node at depth n, which bounds the work."""
+        """The settings for the kernels."""
         method = METHODS[self.method]
-        depth = min(limit for limit in (self.max_depth, self.max_leaves, UNLIMITED) if limit is not None)
         return Rules(
             min_gain=self.min_gain,
             min_leaf=min(self.min_leaf, UNLIMITED),
-            max_depth=depth,
+            max_depth=UNLIMITED if self.max_depth is None else min(self.max_depth, UNLIMITED),
+            max_leaves=min(self.max_leaves or 0, table.n_rows),
             midpoint=self.cut == "midpoint" or method.ratio,
             multiway=method.multiway,
             per_row=method.classifies,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.engine.compiled import Floats, Ints, Records, inline, kernel
+from explorer.engine.compiled import Floats, Ints, Records, copy, inline, kernel
 
 NODE = np.dtype(
     [
@@ -27,7 +27,8 @@ NODE = np.dtype(
     ]
 )
 TIE = 1e-11
-_BLOCK = 512
+_BLOCK = 4096
+_LOW = 0xFFFFFFFF
 
 
 class Stop(IntEnum):
@@ -56,10 +57,10 @@ class Shape(NamedTuple):
 
 
 class Links(NamedTuple):
-    """Child k of node i is child[first[i] + k]."""
+    """Where to find a node's later children; see `child_of`."""
 
-    first: Ints
-    child: Ints
+    second: Ints  # the second of two children; or, for more, where they start in `many`
+    many: Ints
 
 
 @inline
@@ -79,20 +80,26 @@ def branch(x: float, threshold: float, missing: int, routes: Ints, at: int) -> i
         return int(missing)
     if at < 0:
         return int(x > threshold)
-    low, high = at + 2, at + 2 + routes[at]
-    while low < high:
-        middle = (low + high) >> 1
-        if routes[middle] >> 32 == x:
-            return int(routes[middle] & 0xFFFFFFFF)
-        if routes[middle] >> 32 < x:
-            low = middle + 1
-        else:
-            high = middle
-    return int(routes[at + 1])
+    code, low, count = int(x), int(at) + 2, int(routes[at])
+    while count > 1:
+        # A binary search with no branch to mispredict. A shift by 63 would be compiled back into one.
+        half = count >> 1
+        low += half & ((routes[(low + half) & _LOW] >> 32) - code - 1) >> 40
+        count -= half
+    return int(routes[low] & _LOW if routes[low] >> 32 == code else routes[at + 1])
+
+
+@inline
+def child_of(links: Links, node: int, children: int, k: int) -> int:
+    """Child k of a node that has so many children. The first always follows its parent."""
+    if children > 2:
+        return int(links.many[links.second[node] + k])
+    return node + 1 + k * (int(links.second[node]) - node - 1)
 
 
 def links_of(nodes: Records) -> Links:
-    links = Links(np.empty(len(nodes), np.int32), np.empty(len(nodes), np.int32))
+    children = nodes["children"]
+    links = Links(np.empty(len(nodes), np.int32), np.empty(children[children > 2].sum(), np.int32))
     _link(nodes, links, np.empty(len(nodes), np.int32))
     return links
 
@@ -108,10 +115,11 @@ def _link(nodes: Records, links: Links, waiting: Ints) -> None:
     """From the last node to the first: a node's children are the subtrees finished most recently."""
     top = used = 0
     for i in range(len(nodes) - 1, -1, -1):
-        links.first[i] = used
-        for _ in range(nodes[i]["children"]):
-            top -= 1
-            links.child[used] = waiting[top]
+        count = nodes[i]["children"]
+        top -= count
+        links.second[i] = waiting[top] if count == 2 else used
+        for k in range(count if count > 2 else 0):
+            links.many[used] = waiting[top + count - 1 - k]
             used += 1
         waiting[top] = i
         top += 1
@@ -127,40 +135,43 @@ def _shape(nodes: Records, links: Links, shape: Shape) -> None:
         if count == 0:
             start += nodes[i]["rows"]
         for k in range(count):
-            child = links.child[links.first[i] + k]
+            child = child_of(links, i, count, k)
             shape.parent[child], shape.depth[child] = i, shape.depth[i] + 1
-            shape.end[child] = shape.end[i] if k == count - 1 else links.child[links.first[i] + k + 1]
+            shape.end[child] = shape.end[i] if k == count - 1 else child_of(links, i, count, k + 1)
 
 
 @kernel
 def descend(
-    nodes: Records, routes: Ints, links: Links, x: Floats, first: int, at: Ints, moving: Ints
+    nodes: Records, routes: Ints, links: Links, x: Floats, first: int, at: Ints, moving: Ints, later: Ints
 ) -> None:
     """Move rows first, first + 1, … of x from the nodes in `at` down to their leaves.
 
-    A block of rows goes down a level at a time, so that their waits for memory overlap.
+    A block of rows goes down a level at a time, so that their waits for memory overlap. Those that
+    take an odd child are put after the others, which keeps the rows of a node together.
     """
     for block in range(0, len(at), _BLOCK):
         count = min(_BLOCK, len(at) - block)
         for k in range(count):
             moving[k] = block + k
         while count:
-            still = 0
+            even = odd = 0
             for k in range(count):
                 row = moving[k]
-                node = nodes[at[row]]
+                here = int(at[row])
+                node = nodes[here]
                 if node["children"]:
-                    value = x[node["feature"], first + row]
+                    value = x[int(node["feature"]) & _LOW, (first + row) & _LOW]
                     number = branch(value, node["threshold"], node["missing"], routes, node["routes"])
-                    at[row] = links.child[links.first[at[row]] + number]
-                    moving[still] = row
-                    still += 1
-            count = still
+                    at[row] = child_of(links, here, node["children"], number)
+                    moving[even & _LOW] = later[odd & _LOW] = row
+                    even, odd = even + 1 - (number & 1), odd + (number & 1)
+            copy(later[:odd], moving[even:])
+            count = even + odd
 
 
 def leaves_of(nodes: Records, routes: Ints, links: Links, x: Floats, block: slice) -> Ints:
     at = np.zeros(block.stop - block.start, np.uint32)
-    descend(nodes, routes, links, x, block.start, at, np.empty(_BLOCK, np.uint32))
+    descend(nodes, routes, links, x, block.start, at, *np.empty((2, _BLOCK), np.uint32))
     return at.view(np.int32)
 
 

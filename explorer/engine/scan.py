@@ -9,13 +9,14 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from explorer.engine import heap
-from explorer.engine.compiled import Floats, Ints, compile_methods, inline
+from explorer.engine.compiled import Floats, Ints, compile_methods, copy, inline
 from explorer.engine.entries import ID, MISSING, rank
 
 THRESHOLDS, ORDERED, SUBSETS, MULTIWAY = range(4)
 MOST_FOR_SUBSETS = 8
 N_SUBSETS = 2**MOST_FOR_SUBSETS  # of that many categories and "missing", the first being always left
 GROUP = 2**24 - 1
+_UNLESS = np.array([-np.inf, 0.0])  # added to a gain, rules it out unless the index is 1
 
 
 class Buffer(NamedTuple):
@@ -96,17 +97,16 @@ def scan_feature(
     if rank(entries[0]) == rank(entries[rows - 1]):
         return Scan(THRESHOLDS, 0, 0, 0, 0, -np.inf)
     gaps = 0
-    while rank(entries[rows - 1 - gaps]) == MISSING:
+    while rank(entries[(rows - 1 - gaps) & ID]) == MISSING:
         gaps += 1
     if not grouped:
         return scan_cuts(criterion, entries, buffer, THRESHOLDS, 0, gaps, least)
     groups = buffer.bounds[0] = 0
-    for i in range(1, rows - gaps + 1):
-        if i == rows or rank(entries[i]) != rank(entries[i - 1]):
-            groups += 1
-            buffer.bounds[groups] = i
-    if gaps:
-        buffer.bounds[groups + 1] = rows
+    for i in range(1, rows):
+        buffer.bounds[(groups + 1) & ID] = i
+        groups += int(rank(entries[i & ID]) != rank(entries[(i - 1) & ID]))
+    buffer.bounds[groups + 1] = rows
+    groups += int(gaps == 0)
     return criterion.scan_groups(entries, buffer, groups, gaps, least, multiway)
 
 
@@ -115,35 +115,37 @@ def scan_cuts(
     criterion: Criterion, entries: Ints, buffer: Buffer, kind: int, groups: int, gaps: int, least: int
 ) -> Scan:
     """Cut between every two neighbouring values, with the missing rows on the right, then on the left."""
-    rows = len(entries)
-    size, best = _sweep(criterion, entries, buffer, 0, 0, least)
-    turn = size
-    if gaps:
-        for i in range(rows):
-            buffer.spare[i] = entries[i + rows - gaps if i < gaps else i - gaps]
-        size, other = _sweep(criterion, buffer.spare[:rows], buffer, size, gaps, least)
-        best = max(best, other)
-    return Scan(kind, size, turn, gaps, groups, best)
+    rows, size, skip, best = len(entries), 0, 0, -np.inf
+    while True:
+        turn = size
+        size, found = _sweep(criterion, entries, buffer, size, skip, least)
+        best = max(best, found)
+        if skip == gaps:
+            return Scan(kind, size, turn if gaps else size, gaps, groups, best)
+        copy(entries[rows - gaps :], buffer.spare)
+        copy(entries[: rows - gaps], buffer.spare[gaps:])
+        entries, skip = buffer.spare[:rows], gaps
 
 
 @inline
 def _sweep(
     criterion: Criterion, entries: Ints, buffer: Buffer, size: int, skip: int, least: int
 ) -> tuple[int, float]:
-    """Move rows from right to left one by one, scoring a cut wherever the value changes."""
+    """Move rows from right to left one by one, keeping a cut wherever the value changes.
+
+    A cut between equal values is scored and then overwritten, which costs less than a branch.
+    """
     rows, best = len(entries), -np.inf
     sums = criterion.begin_sweep(entries)
     last = entries[0]
     for left in range(1, rows):
         sums = criterion.move_left(sums, last & ID)
         entry = entries[left & ID]
-        if (entry ^ last) > ID and left > skip:
-            gain = criterion.cut_gain(sums, left, rows)
-            buffer.gain[size & ID], buffer.left[size & ID] = gain, left
-            size += 1
-            allowed = gain if allows(left, rows, least) else -np.inf
-            best = allowed if allowed > best else best
-        last = entry
+        gain, kept = criterion.cut_gain(sums, left, rows), int(((entry ^ last) > ID) & (left > skip))
+        buffer.gain[size & ID], buffer.left[size & ID] = gain, left
+        if allows(left, rows, least):
+            best = max(best, gain + _UNLESS[kept])
+        size, last = size + kept, entry
     return size, best
 
 
@@ -172,11 +174,10 @@ def scan_ordered(
     at = 0
     for size in range(groups - 1, -1, -1):
         buffer.order[size] = g = heap.replace(buffer.order, size, buffer.order[size])
-        for i in range(bounds[g & GROUP], bounds[(g & GROUP) + 1]):
-            buffer.ordered[at] = entries[i]
-            at += 1
-    for i in range(at, rows):
-        buffer.ordered[i] = entries[i]
+        group = entries[bounds[g & GROUP] : bounds[(g & GROUP) + 1]]
+        copy(group, buffer.ordered[at:])
+        at += len(group)
+    copy(entries[at:], buffer.ordered[at:])
     return scan_cuts(criterion, buffer.ordered[:rows], buffer, ORDERED, groups, gaps, least)
 
 

@@ -1,13 +1,13 @@
 """Running the grower: subtrees go to whichever thread is free, and their nodes are joined in order."""
 
-import queue
+import threading
 from concurrent.futures import FIRST_COMPLETED, wait
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.engine.compiled import Floats, Ints, Records
-from explorer.engine.grower import END, SLOT, START, Bench, Job, grow_nodes
+from explorer.engine.grower import WAITING, Bench, Job, grow_nodes
 from explorer.engine.methods import UNLIMITED, Method, ratings_for
 from explorer.engine.nodes import NODE
 from explorer.engine.scan import Buffer
@@ -16,6 +16,8 @@ from explorer.engine.splitting import Sample
 from explorer.engine.table import Table
 from explorer.engine.threads import SMALL, pool, report, threads_for
 
+_KEPT = 100_000  # a work space for more rows than this is given up once the jobs have become small
+
 
 class Piece(NamedTuple):
     """Consecutive nodes of the tree, written from `slot` on."""
@@ -23,7 +25,7 @@ class Piece(NamedTuple):
     slot: int
     size: int
     routes: Ints
-    waiting: Ints
+    waiting: Records
 
 
 def grow_sample(
@@ -42,23 +44,24 @@ def grow_sample(
         if entries.size >= SMALL * (1 if threads > 1 else 100)
         else UNLIMITED
     )
-    benches: queue.LifoQueue[tuple[Any, Bench]] = queue.LifoQueue()
+    spaces: dict[int, tuple[int, Any, Bench]] = {}  # each thread's, with the rows that it has room for
+    rivals: dict[int, Floats] = {}
 
-    def run(stack: Ints) -> Piece:
-        try:
-            criterion, bench = benches.get_nowait()
-        except queue.Empty:
-            criterion, bench = method.criterion(table, n), _bench(table, n)
-        slot = int(stack[-1, SLOT])
+    def run(stack: Records) -> Piece:
+        thread, need, slot = threading.get_ident(), _rows(stack), int(stack["slot"][-1])
+        if thread not in spaces or not need <= spaces[thread][0] <= max(8 * need, _KEPT):
+            spaces.pop(thread, None)
+            known = rivals.setdefault(thread, np.full(rules.max_leaves, -np.inf))
+            spaces[thread] = need, method.criterion(table, need), _bench(table, need, known)
+        _, criterion, bench = spaces[thread]
         bench.stack[: len(stack)] = stack
         job = Job(len(stack), share, *(force if slot == 0 else (-1, 0)))
         size, used, waiting = grow_nodes(criterion, sample, rules, bench, job, nodes[slot:])
-        piece = Piece(slot, size, bench.routes[:used].copy(), bench.stack[:waiting].copy())
-        benches.put((criterion, bench))
-        return piece
+        return Piece(slot, size, bench.routes[:used].copy(), bench.stack[:waiting].copy())
 
-    pieces = [run(np.array([[0, n, 0, 0]], np.int32))]
+    pieces = [run(np.array([(0, n, 0, 0, np.inf)], WAITING))]
     if len(pieces[0].waiting):
+        spaces.clear()
         with pool(threads) as workers:
             running = {workers.submit(run, half): _rows(half) for half in _halves(pieces[0].waiting)}
             while running:
@@ -86,23 +89,23 @@ def table_values_below(table: Table, feature: int, midpoints: Floats) -> Floats:
     )
 
 
-def _bench(table: Table, rows: int) -> Bench:
+def _bench(table: Table, rows: int, rivals: Floats) -> Bench:
     """Half of the routes' room holds any one split, so the grower hands back when half is used."""
     codes = max(feature.n_codes for feature in table.schema.features)
     routes = np.empty(2 * (min(codes, rows) + 2) + (8 * rows if codes else 0), np.int64)
-    stack = np.empty((rows + 1, 4), np.int32)
-    return Bench(Buffer.for_rows(rows), ratings_for(table), np.empty(rows, np.uint32), stack, routes)
+    buffers, stack = (Buffer.for_rows(rows), Buffer.for_rows(rows)), np.empty(rows + 1, WAITING)
+    return Bench(buffers, ratings_for(table), np.empty(rows, np.uint32), stack, routes, rivals)
 
 
-def _rows(stack: Ints) -> int:
-    return int(stack[0, END] - stack[-1, START])
+def _rows(stack: Records) -> int:
+    return int(stack["end"][0] - stack["start"][-1])
 
 
-def _halves(stack: Ints) -> list[Ints]:
+def _halves(stack: Records) -> list[Records]:
     """Part a stack into two of about equal rows."""
     if len(stack) < 2:
         return [stack] if len(stack) else []
-    at = 1 + int(np.abs(stack[1:, END] - (stack[-1, START] + _rows(stack) / 2)).argmin())
+    at = 1 + int(np.abs(stack["end"][1:] - (stack["start"][-1] + _rows(stack) / 2)).argmin())
     return [stack[:at], stack[at:]]
 
 

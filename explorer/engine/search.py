@@ -17,6 +17,7 @@ class Rules(NamedTuple):
     min_gain: float
     min_leaf: int
     max_depth: int
+    max_leaves: int  # 0 for no limit
     midpoint: bool
     multiway: bool  # a branch a category
     per_row: bool  # gains are means over the rows, not totals
@@ -143,15 +144,16 @@ def reach(gain: Any, error: Any, rows: Any, per_row: bool) -> Any:
 
 
 @inline
-def offer(ratings: Ratings, rules: Rules, entries: Ints, start: int, end: int) -> None:
+def offer(ratings: Ratings, rules: Rules, entries: Ints, start: int, end: int, place: int) -> None:
     """Draw the features that a forest's node may try, and more if none of those varies.
 
-    The draw depends only on the seed and on where the node's rows lie, so it can be replayed.
+    The draw depends only on the seed, the node's size and its `place` among the tree's rows, so it
+    can be replayed.
     """
     count = len(ratings.deck)
     for j in range(count):
         ratings.deck[j], ratings.offered[j] = j, False
-    state, varies = _mix(_mix(rules.seed ^ start) ^ end), False
+    state, varies = _mix(_mix(rules.seed ^ place) ^ (place + end - start)), False
     for drawn in range(count):
         if drawn >= rules.offered and varies:
             break
@@ -159,7 +161,7 @@ def offer(ratings: Ratings, rules: Rules, entries: Ints, start: int, end: int) -
         pick = drawn + (state * (count - drawn) >> 32)
         j = ratings.deck[pick]
         ratings.deck[pick], ratings.offered[j] = ratings.deck[drawn], True
-        varies = varies or rank(entries[j, 0]) != rank(entries[j, entries.shape[1] - 1])
+        varies = varies or rank(entries[j, start]) != rank(entries[j, end - 1])
 
 
 @inline

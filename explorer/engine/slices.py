@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.compiled import Floats, Ints, Records, kernel
 from explorer.engine.cutting import survivors
 from explorer.engine.forest import Forest
-from explorer.engine.nodes import branch
+from explorer.engine.nodes import Links, branch, child_of
 from explorer.engine.table import Table, frozen
 from explorer.engine.tree import Tree
 
@@ -55,16 +55,17 @@ def thresholds_met(tree: Tree, feature: int, free: Sequence[int], held: Floats) 
 
 
 def _taken(tree: Tree, nodes: Ints, row: Floats) -> Ints:
-    numbers = np.empty(len(nodes), np.int64)
-    _branches(tree.records, tree.routes, nodes, frozen(np.array(row)), numbers)
-    return tree.links.child[tree.links.first[nodes] + numbers]
+    taken = np.empty(len(nodes), np.int64)
+    _step(tree.records, tree.routes, tree.links, nodes, frozen(np.array(row)), taken)
+    return taken
 
 
 @kernel
-def _branches(records: Records, routes: Ints, nodes: Ints, row: Floats, out: Ints) -> None:
+def _step(records: Records, routes: Ints, links: Links, nodes: Ints, row: Floats, out: Ints) -> None:
     for i in range(len(nodes)):
         node = records[nodes[i]]
-        out[i] = branch(row[node["feature"]], node["threshold"], node["missing"], routes, node["routes"])
+        number = branch(row[node["feature"]], node["threshold"], node["missing"], routes, node["routes"])
+        out[i] = child_of(links, nodes[i], node["children"], number)
 
 
 def span(table: Table, feature: int) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.engine.compiled import Floats, Ints, inline
+from explorer.engine.compiled import Floats, Ints, copy, inline
 from explorer.engine.entries import ID, MISSING, rank
 from explorer.engine.nodes import branch
 from explorer.engine.scan import GROUP, MULTIWAY, ORDERED, SUBSETS, Buffer, Scan, in_subset
@@ -118,8 +118,8 @@ def deal_rows(
         row = entries[i] & ID
         new_id[row], moved_y[at & ID], moved_rows[at & ID] = at, y[row], rows[row]
         at += 1
-    for i in range(len(entries)):
-        y[i], rows[i] = moved_y[i], moved_rows[i]
+    copy(moved_y[: len(entries)], y)
+    copy(moved_rows[: len(entries)], rows)
 
 
 @inline
@@ -128,15 +128,13 @@ def deal_in_two(entries: Ints, new_id: Ints, middle: int, spare: Ints) -> None:
 
     Every entry is written to both sides and one cursor moves on, so there is no branch to mispredict.
     """
-    left = right = 0
+    left = 0
     for i in range(len(entries)):
         place = int(new_id[entries[i] & ID])
         entry = (entries[i] & ~ID) | place
-        entries[left & ID], spare[right & ID] = entry, entry - middle
-        goes_right = int(place >= middle)
-        left, right = left + 1 - goes_right, right + goes_right
-    for i in range(right):
-        entries[(left + i) & ID] = spare[i]
+        entries[left & ID], spare[(i - left) & ID] = entry, entry - middle
+        left += int(place < middle)
+    copy(spare[: len(entries) - middle], entries[middle:])
 
 
 @inline
@@ -151,5 +149,4 @@ def deal_in_many(entries: Ints, new_id: Ints, children: int, buffer: Buffer) -> 
         child = child_at[place]
         buffer.spare[cursor[child]] = (entries[i] & ~ID) | (place - int(bounds[child]))
         cursor[child] += 1
-    for i in range(len(entries)):
-        entries[i] = buffer.spare[i]
+    copy(buffer.spare[: len(entries)], entries)

@@ -12,7 +12,7 @@ from explorer.engine.candidates import Search, search_rows
 from explorer.engine.compiled import Floats, Ints, Records
 from explorer.engine.criteria.linear import CENTRE, FILL, SLOPE, linear_models
 from explorer.engine.methods import METHODS, Method, Settings
-from explorer.engine.nodes import Links, Shape, Stop, leaves_of, links_of, shape_of, sum_up
+from explorer.engine.nodes import Links, Shape, Stop, child_of, leaves_of, links_of, shape_of, sum_up
 from explorer.engine.table import Schema, Table, frozen
 from explorer.engine.threads import blocks, each
 from explorer.errors import InputError
@@ -87,8 +87,8 @@ class Tree:
         return int(node)
 
     def children(self, node: int) -> list[int]:
-        first = self.links.first[node]
-        return self.links.child[first : first + self.records["children"][node]].tolist()
+        count = int(self.records["children"][node])
+        return [child_of(self.links, int(node), count, k) for k in range(count)]
 
     def path(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""
@@ -144,9 +144,13 @@ class Tree:
     def _leaf_lines(self) -> Floats:
         return self.lines(self.leaves)
 
+    @cached_property
+    def _mean_path(self) -> float:
+        return self.records["rows"].sum() / self.records["rows"][0]
+
     def route(self, x: Floats) -> Ints:
         """The leaf that each row of an encoded matrix reaches."""
-        x, links, work = frozen(np.ascontiguousarray(x)), self.links, x.shape[1] // 2
+        x, links, work = frozen(np.ascontiguousarray(x)), self.links, int(x.shape[1] * self._mean_path / 16)
         parts = each(
             lambda block: leaves_of(self.records, self.routes, links, x, block),
             blocks(x.shape[1], work),

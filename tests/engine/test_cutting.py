@@ -6,7 +6,9 @@ from engine.samples import ALL, assert_same, mixed_table, numeric_table, random_
 
 from explorer.engine import grow
 from explorer.engine.cutting import cut, visiting_order
-from explorer.engine.methods import Settings
+from explorer.engine.entries import sort_table
+from explorer.engine.methods import METHODS, Settings
+from explorer.engine.schedule import grow_sample
 
 
 @pytest.mark.parametrize("method", ALL)
@@ -26,6 +28,13 @@ def test_max_leaves_on_a_large_table_equals_a_cut_of_the_full_tree(method):
     for leaves in sized([1, 2, 9, 31, 400, 10**6], [9]):
         settings = Settings(method, max_leaves=leaves)
         assert_same(cut(full, settings), grow(frame, "y", **vars(settings)))
+
+
+def test_max_leaves_spares_most_of_the_growing():
+    frame, method = numeric_table(0, sized(20_000, 1000)), METHODS["squared_error"]
+    table, rows = method.encode(frame, "y"), np.arange(len(frame), dtype=np.int32)
+    records, _ = grow_sample(table, method, Settings(max_leaves=10).rules(table), rows, sort_table(table))
+    assert 19 <= len(records) < len(frame) / 4
 
 
 def test_nodes_are_visited_best_first_under_max_leaves():

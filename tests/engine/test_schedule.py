@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from engine.samples import ALL, JIT, assert_same, mixed_table, numeric_table, random_settings, sized
 
-from explorer.engine import grow, schedule, threads, using_threads
+from explorer.engine import grow, grower, schedule, threads, using_threads
 from explorer.engine.entries import ID, MISSING, sort_column
 
 
@@ -62,6 +62,17 @@ def test_progress_is_reported_and_work_can_be_abandoned():
 
     with using_threads(2), threads.watching(give_up), pytest.raises(TimeoutError):
         grow(frame, "y")
+
+
+def test_a_tree_too_lopsided_to_share_still_reports_progress(monkeypatch):
+    if not JIT:
+        monkeypatch.setattr(grower, "_BUDGET", 1000)
+    rows, shares = sized(8000, 90), []
+    frame = pd.DataFrame({"x": range(rows), "y": np.arange(rows) % 2})
+    with threads.watching(shares.append):
+        tree = grow(frame, "y")
+    assert len({share for share in shares if 0 < share < 1}) > 1
+    np.testing.assert_array_equal(tree.predict(frame), frame["y"])
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -32,7 +32,7 @@ class _Arrays(NamedTuple):
     design: Floats  # a row for each of the node's: 1, its features scaled to ±1, and its residual
     target: Floats
     rest: Floats  # rest[i] is the error of the sweep's rows from i on
-    triangle: Floats  # R above the diagonal, and D on it
+    triangle: Floats  # R above the diagonal, and 1 / D on it
     row: Floats
 
 
@@ -86,21 +86,25 @@ class Linear(_Arrays):
 def _clear(fit: Linear) -> float:
     for j in range(fit.width[0]):
         for k in range(j, fit.width[0] + 1):
-            fit.triangle[j, k] = _RIDGE if k == j else 0.0
+            fit.triangle[j, k] = 1 / _RIDGE if k == j else 0.0
     return 0.0
 
 
 @inline
 def _include(fit: Linear, row: int) -> float:
-    """Rotate one row into the triangle, and return how much the squared error grows."""
-    width, x, r, weight = fit.width[0] & ID, fit.row, fit.triangle, 1.0
+    """Rotate one row into the triangle, and return how much the squared error grows.
+
+    `spread` is 1 + the row's leverage so far. Kept as a sum, it lets no division wait for another.
+    """
+    width, x, r, spread, weight = fit.width[0] & ID, fit.row, fit.triangle, 1.0, 1.0
     source = fit.design[row]
     for j in range(width):
-        lead, d = source[j], r[j, j]
-        r[j, j] = grown = d + weight * lead * lead
-        inverse = 1.0 / grown
-        keep, take = d * inverse, weight * lead * inverse
-        weight *= keep
+        lead = source[j]
+        pull = lead * r[j, j]
+        before, spread = spread, spread + lead * pull
+        weight = 1.0 / spread
+        keep, take = before * weight, pull * weight
+        r[j, j] *= keep
         k = j + 1
         while k <= width:
             value, held = source[k & ID], r[j, k & ID]
@@ -149,7 +153,7 @@ def _factor_drops_a_feature(fit: Linear, rows: int) -> bool:
         _include(fit, i)
     width, kept = fit.width[0], 1
     for j in range(1, width + 1):
-        if j == width or fit.triangle[j, j] > _ALIASED * rows:
+        if j == width or 1 / fit.triangle[j, j] > _ALIASED * rows:
             for i in range(rows if kept < j else 0):
                 fit.design[i, kept] = fit.design[i, j]
             if j < width:

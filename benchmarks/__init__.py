@@ -1,0 +1,1 @@
+"""Timings against peers, as ratios from one run."""

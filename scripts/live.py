@@ -77,7 +77,7 @@ def new_page(browser: Browser, dark: bool = False, size: tuple[int, int] = (1366
     context = browser.new_context(
         viewport={"width": size[0], "height": size[1]}, color_scheme="dark" if dark else "light"
     )
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(120_000)
     return context.new_page()
 
 

@@ -16,6 +16,9 @@ PAGES = {
 }
 
 
+_FOLDER = files("explorer.pages")
+
+
 def page(name: str) -> st.Page:
-    script = str(files("explorer.pages") / f"{name}.py")
+    script = str(_FOLDER / f"{name}.py")
     return st.Page(script, title=PAGES[name], url_path=name.replace("_", "-"), default=name == "split_search")

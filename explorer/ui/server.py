@@ -152,6 +152,7 @@ def main(arguments: list[str] | None = None) -> None:
 
     # Streamlit would ask outside hosts for this machine's addresses whenever a strange origin connects.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    sys.setswitchinterval(0.001)  # a short step should not queue for 5 ms at a time behind long work
     base = f"/{options.base_path.strip('/')}".rstrip("/")
     routes = [Route(f"{base}/canvas/{{name}}", _canvas_file)]
     return st.App(HERE / "app.py", routes=routes, lifespan=lifespan).run(config=configuration(options))

@@ -162,6 +162,12 @@ class Scale:
     def end(self) -> float:
         return min(self.high + (self.high / 2 - self.low / 2) * 0.22, 1.797e308) if self.gaps else self.high
 
+    @property
+    def long_labels(self) -> bool:
+        """Names, dates, or numbers such as years that differ only in their last digits."""
+        far = max(abs(self.low), abs(self.high)) > 100 * (self.high - self.low)
+        return self.codes is not None or self.feature.kind == "date" or far
+
     def place(self, values: Floats, rows: Ints | None = None, salt: float = 0.6180339887) -> Floats:
         """Positions of values; with their `rows`, categories are spread out. NaN is not drawn."""
         if self.codes is None:
@@ -177,7 +183,7 @@ class Scale:
             unit = next((u for u in (86400, 3600, 60, 1) if self.high - self.low > 5 * u), 1e-6)
             at = np.linspace(self.low, self.high, 9)[1::2] // unit * unit
             ticks = {"tickvals": at.tolist(), "ticktext": [date(seconds) for seconds in at]}
-        elif max(abs(self.low), abs(self.high)) > 100 * (self.high - self.low):  # years, codes
+        elif self.long_labels:
             ticks = {"exponentformat": "none", "nticks": 6}
         return axis(self.feature.name, most, range=[self.low, self.end], **(ticks | more))
 

@@ -11,15 +11,16 @@ from explorer.engine.sides import Sides, sides
 from explorer.engine.splitting import grain_between
 from explorer.export.wording import bound_text, number
 from explorer.views.board import Figure
-from explorer.views.charts import Scale, Trace, axis, caption, dots, figure, level, line, padded
+from explorer.views.charts import Scale, Trace, axis, caption, dots, figure, line, padded
 from explorer.views.inspection import Inspection
 from explorer.views.markup import shortened
-from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, PAPER, RIGHT, RULE
-from explorer.views.pointer import Mark, pointer, spot, stroke
+from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, RIGHT, RULE
+from explorer.views.pointer import Mark, pointer, spot, stroke, words
 from explorer.views.terms import capital, terms
 from explorer.views.thinning import thinned
 
 MOST_CUTS = 320
+_UNMEASURED = {"automargin": False, "tickangle": 0, "ticklabeloverflow": "allow", "nticks": 6}
 UPPER, LOWER = [0.47, 1], [0, 0.43]
 
 
@@ -33,6 +34,9 @@ def cut_chart(look: Inspection) -> Figure:
         "yaxis": up.axis(28, domain=UPPER),
         "yaxis2": axis(capital(terms(search.method).score), domain=LOWER, anchor="x2"),
     }
+    if not (up.long_labels or across.long_labels):  # measuring them costs plotly a second pass
+        layout |= {name: layout[name] | _UNMEASURED for name in layout if "axis" in name}
+        layout["margin"] = {"l": 62, "r": 12, "t": 8, "b": 42}
     if look.k < 0:
         return _without_scores(data, layout, "Every row here has the same value, so there is nothing to cut.")
     ks = thinned(scan, MOST_CUTS, look.k)
@@ -42,10 +46,9 @@ def cut_chart(look: Inspection) -> Figure:
     if look.hidden:
         chart = _without_scores(data, layout, "Hidden. Click or drag to place your cut, then press Reveal.")
     else:
+        layout["yaxis2"]["range"] = heights_shown = _score_range(look, scores)
         chart = figure(data + _curves(look, ks, x, scores), **layout)
-        _mark_scores(look, chart, scores, across, x[ks == scan.best])
-        marks += _parts(look, found, x, scores)
-        marks += [spot(x[at], scores[at], BEST, "2", filled=True) for at in np.flatnonzero(ks == scan.best)]
+        marks += _parts(look, found, x, scores) + _landmarks(look, across, x[ks == scan.best], *heights_shown)
     readout = look.readout(_names(look, ks, thresholds), ks, found)
     start = int(np.searchsorted(ks, look.k))
     picks = [[scan.index, k] for k in ks.tolist()]
@@ -132,41 +135,44 @@ def _curves(look: Inspection, ks: Ints, x: Floats, scores: Floats) -> list[Trace
     return [*traces, dots(x[best], scores[best], BEST, 12, **below)]
 
 
-def _mark_scores(look: Inspection, chart: Figure, scores: Floats, across: Scale, best_x: Floats) -> None:
-    """The node's own error, the level that tolS demands and the best cut, each with its name."""
-    layout, error, demand = chart["layout"], look.search.error, look.demand()
+def _score_range(look: Inspection, scores: Floats) -> tuple[float, float]:
+    """From zero, unless the dip is so shallow that it has to be magnified."""
+    error, demand = look.search.error, look.demand()
     fall = error - float(scores.min())
-    bottom = 0.0 if fall > 0.1 * error or not fall else error - 1.35 * fall  # a shallow dip is magnified
+    bottom = 0.0 if fall > 0.2 * error or not fall else error - 1.35 * fall
     if demand is not None and demand < bottom and error - demand < 6 * fall:
         bottom = max(0.0, error - 1.2 * (error - demand))
-    top = error + 0.2 * (error - bottom) or 1.0
-    layout["yaxis2"]["range"] = [bottom, top]
-    edge = {"xref": "x2 domain", "yref": "y2"}
-    layout["shapes"].append(level(error, MUTED, "dot", "2"))
-    layout["annotations"].append(
-        caption(f"no split: {number(error)}", 0, error, MUTED, xanchor="left", yanchor="bottom", **edge)
-    )
+    return bottom, error + 0.2 * (error - bottom) or 1.0
+
+
+def _landmarks(look: Inspection, across: Scale, best_x: Floats, bottom: float, top: float) -> list[Mark]:
+    """The node's own error, the level that tolS demands and the best cut, each with its name."""
+    error, demand = look.search.error, look.demand()
+    marks = [
+        stroke(None, error, None, error, MUTED, 1.5, "2", dash="dot"),
+        words(across.low, error, f"no split: {number(error)}", MUTED, "2", side="right"),
+    ]
     on_left = bool(len(best_x)) and best_x[0] < across.low / 2 + across.end / 2
     if demand is not None:
         text = f"tolS demands ≤ {number(demand)}" if demand >= 0 else "tolS demands more than the whole error"
-        layout["shapes"].append(level(max(demand, bottom), RULE, "dash", "2"))
-        near_top = demand > error - 0.12 * (top - bottom)
-        side = 1 if on_left or near_top else 0
-        place: dict[str, Any] = {"xanchor": "right" if side else "left", "yanchor": "bottom"} | edge
-        height = error if near_top else max(demand, bottom)
-        layout["annotations"].append(
-            caption(text + " ↓" * (0 <= demand < bottom), side, height, RULE, **place)
+        height, near_top = max(demand, bottom), demand > error - 0.12 * (top - bottom)
+        x, side = (across.end, "left") if on_left or near_top else (across.low, "right")
+        marks.append(stroke(None, height, None, height, RULE, 2, "2", dash="dash"))
+        marks.append(
+            words(
+                x, error if near_top else height, text + " ↓" * (0 <= demand < bottom), RULE, "2", side=side
+            )
         )
-    if len(best_x):
+    for x in best_x.tolist():
         score = look.score(look.scan.index, look.scan.best)
-        place = {
-            "xref": "x2",
-            "yref": "y2",
-            "xanchor": "left" if on_left else "right",
-            "xshift": 11 if on_left else -11,
-        }
-        place |= {"yanchor": "top" if score > bottom + 0.15 * (top - bottom) else "bottom", "bgcolor": PAPER}
-        layout["annotations"].append(caption(f"best {number(score)}", float(best_x[0]), score, BEST, **place))
+        below = bool(score > bottom + 0.15 * (top - bottom))
+        marks.append(spot(x, score, BEST, "2", filled=True))
+        marks.append(
+            words(
+                x, score, f"best {number(score)}", BEST, "2", side="right" if on_left else "left", below=below
+            )
+        )
+    return marks
 
 
 def _parts(look: Inspection, found: Sides, x: Floats, scores: Floats) -> list[Mark]:

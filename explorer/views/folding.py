@@ -84,14 +84,15 @@ def readable(
             found = drawn[key] = part, svg(graph(tree, part, labels))
         return found
 
-    tips, depth, compact = room.width // 46, room.height // 54, False
+    # A first guess from the usual sizes of nodes, which seldom needs a second layout.
+    level = 66 + 12 * bool(tree.schema.classes) + 14 * bool(notes)
+    compact = room.height < TALL.height / 1.5 and (tree.depth + 0.5) * level > 0.8 * room.height
+    tips, depth = room.width // 56, max(2, int(room.height / (level - 13 * compact) - 0.65))
     while True:
         part, picture = draw(outline(tree, tips, depth))
         width, height = map(int, re.findall(r'(?:width|height)="(\d+)', picture[:80]))
         levels = int(tree.shape.depth[part.nodes].max())
-        if height > 0.78 * room.height and room.height < TALL.height * 0.7 and not compact:
-            compact = True
-        elif height > room.height and levels > 2:
+        if height > room.height and levels > 2:
             depth = levels - 1
         elif width > room.width and len(part.opened) > 1:
             tips = (len(part.nodes) - len(part.opened)) * room.width // width

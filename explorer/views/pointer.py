@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.views.board import Figure
+from explorer.views.charts import caption
 
 Mark = dict[str, Any]
 
@@ -33,9 +34,18 @@ def spot(x: Any, y: Any, colour: str, ref: str = "", filled: bool = False) -> Ma
     return {"kind": "spot", "x0": x, "y0": y, "colour": colour, "ref": ref, "filled": filled}
 
 
-def words(x: Any, y: Any, text: Any, colour: Any) -> Mark:
-    """Plain text above a point, or at the top of the plot if `y` is None."""
-    return {"kind": "text", "x0": x, "y0": y, "text": text, "colour": colour, "ref": ""}
+def words(x: Any, y: Any, text: Any, colour: Any, ref: str = "", side: str = "", below: bool = False) -> Mark:
+    """Plain text above a point, perhaps to its "left" or "right"; or at the top of the plot if `y` is None."""
+    return {
+        "kind": "text",
+        "x0": x,
+        "y0": y,
+        "text": text,
+        "colour": colour,
+        "ref": ref,
+        "side": side,
+        "below": below,
+    }
 
 
 def pointer(at: Any, start: int, marks: list[Mark], along: str = "x", /, **more: Any) -> dict[str, Any]:
@@ -52,13 +62,13 @@ def pointer(at: Any, start: int, marks: list[Mark], along: str = "x", /, **more:
 def at_rest(figure: Figure) -> Figure:
     """The figure with its marks drawn in as shapes, for a notebook, where nothing follows the pointer."""
     follow = figure.get("pointer", {"marks": []})
-    shapes = list(figure["layout"].get("shapes", []))
+    shapes, notes = (list(figure["layout"].get(name, [])) for name in ("shapes", "annotations"))
     for mark in follow["marks"]:
         now = {k: v[follow["start"]] if isinstance(v, np.ndarray | list) else v for k, v in mark.items()}
         if mark["kind"] == "line":
             shape = {
                 "type": "line",
-                "line": {"color": now["colour"], "width": now["width"]},
+                "line": {"color": now["colour"], "width": now["width"], "dash": now.get("dash")},
                 "opacity": now.get("opacity", 1),
             }
             for a in "xy":
@@ -66,4 +76,15 @@ def at_rest(figure: Figure) -> Figure:
                 ends = (0, 1) if free else (now[f"{a}0"], now[f"{a}1"])
                 shape |= {f"{a}ref": a + mark["ref"] + " domain" * free, f"{a}0": ends[0], f"{a}1": ends[1]}
             shapes.append(shape)
-    return {"data": figure["data"], "layout": figure["layout"] | {"shapes": shapes}}
+        elif mark["kind"] == "text":
+            x, y = "x" + mark["ref"], "y" + mark["ref"] + " domain" * (now["y0"] is None)
+            place = {
+                "xref": x,
+                "yref": y,
+                "xanchor": {"left": "right", "right": "left", "": "center"}[now["side"]],
+            }
+            place["yanchor"] = "top" if now["below"] or now["y0"] is None else "bottom"
+            notes.append(
+                caption(now["text"], now["x0"], 1 if now["y0"] is None else now["y0"], now["colour"], **place)
+            )
+    return {"data": figure["data"], "layout": figure["layout"] | {"shapes": shapes, "annotations": notes}}

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from scripts import live
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -123,14 +123,15 @@ class Board {
     this.grid.style.setProperty("--columns", columns.replace(/\S+fr/g, "minmax(0,$&)"));
     this.grid.style.setProperty("--rows", rows.replace(/\S+fr/g, "minmax(0,$&)"));
     for (const [name, panel] of this.panels) if (!(name in panels)) panel.remove(), this.panels.delete(name);
+    let changed = false;
     for (const [name, json] of Object.entries(panels)) {
       if (!this.panels.has(name)) this.panels.set(name, new Panel(this.grid, name, this));
-      this.panels.get(name).show(json, swaps);
+      changed = this.panels.get(name).show(json, swaps) || changed;
     }
     this.fill();
     for (const panel of this.panels.values()) panel.view.draw();
     this.root.dataset.step = this.painted = this.index;
-    this.root.dataset.version = this.version;
+    if (changed) this.root.dataset.paints = performance.now();
   }
 
   // Take the rest of the window's height, but for `below` pixels.

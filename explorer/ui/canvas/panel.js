@@ -40,8 +40,9 @@ export class Panel {
     this.watcher = new ResizeObserver(() => this.view.draw());
   }
 
+  // Returns whether anything changed.
   show(json, swaps) {
-    if (json === this.json && swaps === this.swaps) return;
+    if (json === this.json && swaps === this.swaps) return false;
     Object.assign(this, { json, swaps });
     const spec = parse(json, swaps);
     const kind = Object.keys(BODIES).find((name) => name in spec);
@@ -56,6 +57,7 @@ export class Panel {
       action === "scan" ? this.view.pointer.scan() : this.host.act(action, value, node),
     );
     this.view.show(spec[kind]);
+    return true;
   }
 
   makeBody(kind) {

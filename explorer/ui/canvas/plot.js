@@ -21,9 +21,10 @@ export class Plot {
   }
 
   show(figure) {
-    this.figure = figure;
+    const drawn = JSON.stringify([figure.data, figure.layout], (_, part) => (part instanceof Float64Array ? part.join() : part));
+    if (drawn !== this.text) [this.figure, this.text, this.size] = [figure, drawn, null];
     this.pointer.set(figure.pointer);
-    this.size = null;
+    this.pointer.draw(); // if only the marks have changed, plotly has nothing to do
   }
 
   draw() {
@@ -40,10 +41,10 @@ export class Plot {
     this.zoom = parseFloat(style.fontSize) / 14;
     const font = { ...layout.font, family: style.fontFamily, size: layout.font.size * this.zoom };
     for (const name in layout) if (layout[name]?.title?.font) layout[name].title.font.size = font.size;
+    const margin = Object.fromEntries(Object.entries(layout.margin).map(([side, size]) => [side, size * this.zoom]));
     const config = { ...CONFIG, staticPlot: Boolean(pointer) };
-    Plotly.react(this.graph, traces, { ...layout, font, width, height }, config).then(() => this.drawn());
+    Plotly.react(this.graph, traces, { ...layout, font, margin, width, height }, config).then(() => this.drawn());
     if (!this.listening) this.listen();
-    this.drawn();
   }
 
   listen() {

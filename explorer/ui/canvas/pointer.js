@@ -111,7 +111,7 @@ export class Pointer {
     for (const mark of this.spec.marks) {
       const [across, up] = this.plot.axes(mark.ref);
       pen.save();
-      pen.rect(across.start - 6, up.start, across.end - across.start + 12, up.end - up.start + 1);
+      pen.rect(across.start - 6, up.start - 6, across.end - across.start + 12, up.end - up.start + 7);
       pen.clip();
       pen.beginPath();
       mark.kind === "sticks" ? this.drawSticks(pen, mark, across, up) : this.drawMark(pen, mark, across, up);
@@ -131,10 +131,16 @@ export class Pointer {
     pen.strokeStyle = pen.fillStyle = at(mark.colour, this.index);
     pen.globalAlpha = mark.opacity ?? 1;
     if (mark.kind === "text") {
-      Object.assign(pen, { font: `600 ${13 * zoom}px ${getComputedStyle(this.canvas).fontFamily}`, textAlign: "center" });
-      return pen.fillText(at(mark.text, this.index), x0, mark.y0 == null ? up.start + 12 * zoom : y0 - 6);
+      Object.assign(pen, { font: `600 ${13 * zoom}px ${getComputedStyle(this.canvas).fontFamily}` });
+      pen.textAlign = { left: "right", right: "left", "": "center" }[mark.side];
+      const x = x0 + { left: -9, right: 9, "": 0 }[mark.side] * zoom;
+      const y = mark.y0 == null ? up.start + 12 * zoom : y0 + (mark.below ? 18 : -6) * zoom;
+      Object.assign(pen, { strokeStyle: getComputedStyle(this.canvas).getPropertyValue("--st-background-color"), lineWidth: 4, lineJoin: "round" });
+      pen.strokeText(at(mark.text, this.index), x, y);
+      return pen.fillText(at(mark.text, this.index), x, y);
     }
     pen.lineWidth = (mark.width ?? 2.5) * zoom;
+    pen.setLineDash({ dot: [2, 3], dash: [8, 6] }[mark.dash] ?? []);
     if (mark.kind === "spot") pen.arc(x0, y0, 6 * zoom, 0, 7);
     else pen.moveTo(x0, y0), pen.lineTo(x1, y1);
     if (mark.filled) pen.fill();

@@ -1,5 +1,6 @@
 """The engine against its peers. Each group yields rows; `python -m benchmarks.engine [GROUP …]` prints them.
 
+Run it on an idle machine: LightGBM and XGBoost slow down many times over when they share their cores.
 Times run from a DataFrame, so they include encoding and sorting. Trees are grown in full unless a row
 says otherwise. scikit-learn grows a single tree on one core, since it cannot use more.
 """
@@ -151,7 +152,7 @@ def peers() -> Iterator[Row]:
         if find_spec(module):
             frame = friedman(rows)
             fit(frame[:1000], 2, 20)
-            for depth in (8, 30):
+            for depth in (8, 12):
                 yield race(
                     f"Grow squared_error, against {name}",
                     f"{_size(frame)}, max_depth {depth}, min_leaf 20",

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.engine.compiled import Floats, Ints, Records, copy, inline, kernel
+from explorer.engine.compiled import Floats, Ints, Records, inline, kernel
 
 NODE = np.dtype(
     [
@@ -27,7 +27,6 @@ NODE = np.dtype(
     ]
 )
 TIE = 1e-11
-_BLOCK = 4096
 _LOW = 0xFFFFFFFF
 
 
@@ -138,41 +137,6 @@ def _shape(nodes: Records, links: Links, shape: Shape) -> None:
             child = child_of(links, i, count, k)
             shape.parent[child], shape.depth[child] = i, shape.depth[i] + 1
             shape.end[child] = shape.end[i] if k == count - 1 else child_of(links, i, count, k + 1)
-
-
-@kernel
-def descend(
-    nodes: Records, routes: Ints, links: Links, x: Floats, first: int, at: Ints, moving: Ints, later: Ints
-) -> None:
-    """Move rows first, first + 1, … of x from the nodes in `at` down to their leaves.
-
-    A block of rows goes down a level at a time, so that their waits for memory overlap. Those that
-    take an odd child are put after the others, which keeps the rows of a node together.
-    """
-    for block in range(0, len(at), _BLOCK):
-        count = min(_BLOCK, len(at) - block)
-        for k in range(count):
-            moving[k] = block + k
-        while count:
-            even = odd = 0
-            for k in range(count):
-                row = moving[k]
-                here = int(at[row])
-                node = nodes[here]
-                if node["children"]:
-                    value = x[int(node["feature"]) & _LOW, (first + row) & _LOW]
-                    number = branch(value, node["threshold"], node["missing"], routes, node["routes"])
-                    at[row] = child_of(links, here, node["children"], number)
-                    moving[even & _LOW] = later[odd & _LOW] = row
-                    even, odd = even + 1 - (number & 1), odd + (number & 1)
-            copy(later[:odd], moving[even:])
-            count = even + odd
-
-
-def leaves_of(nodes: Records, routes: Ints, links: Links, x: Floats, block: slice) -> Ints:
-    at = np.zeros(block.stop - block.start, np.uint32)
-    descend(nodes, routes, links, x, block.start, at, *np.empty((2, _BLOCK), np.uint32))
-    return at.view(np.int32)
 
 
 @kernel

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.compiled import Floats, Ints, Records, kernel
+from explorer.engine.compiled import Floats, Ints, kernel
 from explorer.engine.cutting import survivors
 from explorer.engine.forest import Forest
-from explorer.engine.nodes import Links, branch, child_of
+from explorer.engine.routing import Roads, step
 from explorer.engine.table import Table, frozen
 from explorer.engine.tree import Tree
 
@@ -56,16 +56,14 @@ def thresholds_met(tree: Tree, feature: int, free: Sequence[int], held: Floats) 
 
 def _taken(tree: Tree, nodes: Ints, row: Floats) -> Ints:
     taken = np.empty(len(nodes), np.int64)
-    _step(tree.records, tree.routes, tree.links, nodes, frozen(np.array(row)), taken)
+    _step_each(tree.roads, nodes, frozen(np.array(row)), taken)
     return taken
 
 
 @kernel
-def _step(records: Records, routes: Ints, links: Links, nodes: Ints, row: Floats, out: Ints) -> None:
+def _step_each(roads: Roads, nodes: Ints, row: Floats, out: Ints) -> None:
     for i in range(len(nodes)):
-        node = records[nodes[i]]
-        number = branch(row[node["feature"]], node["threshold"], node["missing"], routes, node["routes"])
-        out[i] = child_of(links, nodes[i], node["children"], number)
+        out[i] = step(roads, nodes[i], row[roads.nodes[nodes[i]]["feature"]])
 
 
 def span(table: Table, feature: int) -> tuple[float, float]:

@@ -1,7 +1,7 @@
 """A grown tree: flat, immutable arrays, and the questions they answer."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 from typing import Any
 
@@ -12,7 +12,8 @@ from explorer.engine.candidates import Search, search_rows
 from explorer.engine.compiled import Floats, Ints, Records
 from explorer.engine.criteria.linear import CENTRE, FILL, SLOPE, linear_models
 from explorer.engine.methods import METHODS, Method, Settings
-from explorer.engine.nodes import Links, Shape, Stop, child_of, leaves_of, links_of, shape_of, sum_up
+from explorer.engine.nodes import Links, Shape, Stop, child_of, links_of, shape_of, sum_up
+from explorer.engine.routing import Roads, leaves_of, roads_of
 from explorer.engine.table import Schema, Table, frozen
 from explorer.engine.threads import blocks, each
 from explorer.errors import InputError
@@ -68,6 +69,10 @@ class Tree:
     @cached_property
     def links(self) -> Links:
         return links_of(self.records)
+
+    @cached_property
+    def roads(self) -> Roads:
+        return roads_of(self.records, self.routes, self.links)
 
     @cached_property
     def shape(self) -> Shape:
@@ -150,12 +155,8 @@ class Tree:
 
     def route(self, x: Floats) -> Ints:
         """The leaf that each row of an encoded matrix reaches."""
-        x, links, work = frozen(np.ascontiguousarray(x)), self.links, int(x.shape[1] * self._mean_path / 16)
-        parts = each(
-            lambda block: leaves_of(self.records, self.routes, links, x, block),
-            blocks(x.shape[1], work),
-            work,
-        )
+        x, work = frozen(np.ascontiguousarray(x)), int(x.shape[1] * self._mean_path / 16)
+        parts = each(partial(leaves_of, self.roads, x), blocks(x.shape[1], work), work)
         return np.concatenate([np.empty(0, np.int32), *parts])
 
     def estimate(self, x: Floats, nodes: Ints | None = None) -> Floats:

@@ -16,7 +16,8 @@ from scripts import live
 # What is on screen, or null while that is incomplete.
 _OURS = """() => { const c = [...document.querySelectorAll('[data-testid=stMain] .canvas[data-step]')].at(-1);
     return c ? c.dataset.paints : null }"""
-_PLAIN = """() => { const marks = [...document.querySelectorAll('.gtitle, [data-testid=stGraphVizChart] .graph > text')];
+_PLAIN = """() => {
+    const marks = [...document.querySelectorAll('.gtitle, [data-testid=stGraphVizChart] .graph > text')];
     const texts = new Set(marks.map((mark) => mark.textContent));
     return marks.length === 3 && texts.size === 1 ? [...texts][0] : null }"""
 _WATCH = """(shown) => { const now = eval(shown), before = now();
@@ -32,7 +33,10 @@ _WATCH = """(shown) => { const now = eval(shown), before = now();
 
 def _plain_app() -> AbstractContextManager[live.Server]:
     port, script = live.free_port(), str(Path(__file__).with_name("plain.py"))
-    options = f"--server.address=127.0.0.1 --server.port={port} --server.headless=true --browser.gatherUsageStats=false"
+    options = (
+        f"--server.address=127.0.0.1 --server.port={port} "
+        "--server.headless=true --browser.gatherUsageStats=false"
+    )
     return live.running([sys.executable, "-m", "streamlit", "run", script, *options.split()], port)
 
 

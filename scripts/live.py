@@ -1,4 +1,4 @@
-"""The running app in a real browser: shared by the browser tests, the benchmarks and the README's pictures."""
+"""The running app in a real browser: for the tests, the benchmarks and the README's pictures."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Everything that a visitor has chosen, declared once. A link and a lesson step both spell it in these names."""
+"""Everything that a visitor has chosen, declared once. Links and lessons use these names."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""The numbers that a lesson's text may quote, as {name}. Each comes from the engine, for the settings on show."""
+"""The numbers that a lesson's text may quote, as {name}. Each comes from the engine."""
 
 from collections.abc import Callable
 from string import Formatter

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from explorer import InputError
+from explorer.ui.reading import reading_controls
 from explorer.ui.uploads import Upload
 from explorer.ui.visit import Visit, mismatches
 from explorer.views.markup import for_markdown
@@ -15,7 +16,7 @@ FORMATS = (
 
 
 def open_file(visit: Visit, name: str, content: bytes, overrides: dict[str, Any] | None = None) -> None:
-    """Make a file the dataset. One that a link was waiting for, or a new reading of the same, keeps the settings."""
+    """Make a file the dataset. A link's awaited file, or a new reading of the same one, keeps the settings."""
     awaited = (
         visit["data"] == "upload"
         and visit["file"]
@@ -53,6 +54,10 @@ def file_picker(visit: Visit, label: str) -> None:
             visit.scratch["uploads"] += 1
 
     st.file_uploader(label, key=key, on_change=take, help=FORMATS)
+    if unread := visit.scratch.get("unread"):
+        name, content, tried = unread
+        st.caption(for_markdown(f"Try {name} again, read another way:"))
+        reading_controls(None, tried, lambda overrides: open_file(visit, name, content, overrides), "unread")
 
 
 def ask_for_file(visit: Visit, wanted: InputError) -> None:

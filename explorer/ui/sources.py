@@ -40,6 +40,10 @@ class Source:
         return identifier_columns(self.frame) if self.own else {}
 
 
+def _call(function: str, first: str, keywords: Mapping[str, Any]) -> str:
+    return f"{function}({', '.join([repr(first), *(f'{k}={v!r}' for k, v in keywords.items())])})"
+
+
 def recipe_of(values: Mapping[str, Any]) -> dict[str, Any]:
     """The generator's arguments that the visitor has changed."""
     names = {"rows": "rows", "noise": "noise", "draw": "seed"}
@@ -54,7 +58,7 @@ def built_in(
     shared = recipe.get("rows", 0) <= _SHARED_ROWS
 
     def make() -> Source:
-        load = f"load_dataset({name!r}{''.join(f', {argument}={value!r}' for argument, value in recipe.items())})"
+        load = _call("load_dataset", name, recipe)
         frame, about = load_dataset(name, **recipe), (dataset.target, dataset.test_share, dataset.settings)
         return Source(key, dataset.title, dataset.story, frame, load, shared, *about)
 
@@ -63,7 +67,7 @@ def built_in(
 
 def uploaded(upload: Upload) -> Source:
     frame = upload.reading.frame
-    load = f"read_table({upload.name!r}{''.join(f', {name}={value!r}' for name, value in upload.overrides.items())})"
+    load = _call("read_table", upload.name, upload.overrides)
     story = f"{len(frame):,} rows and {frame.shape[1]:,} columns."
     test = 0.2 if len(frame) > SMALL_ROWS else 0.0
     key = ("upload", upload.name, upload.digest)

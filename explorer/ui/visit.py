@@ -96,7 +96,7 @@ class Visit:
         self.retyped = replace(source, key=(source.key, repr(cells)), frame=frame, load=load, shared=False)
 
     def link(self) -> str:
-        """The query that restores all this. It spells out the settings, so it outlives a change of defaults."""
+        """The query that restores all this. It spells out the settings, to outlive a change of defaults."""
         try:
             settings = asdict(self.work.settings)
         except InputError:

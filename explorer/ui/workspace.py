@@ -23,8 +23,8 @@ from explorer.engine.table import Table
 from explorer.ui.choices import FIELDS, SETTINGS, edits_of
 from explorer.ui.sources import Source
 from explorer.ui.store import SHARED, Store
-from explorer.views.fit import default_features
 from explorer.views.overview import Scored
+from explorer.views.slicing import default_features
 
 T = TypeVar("T")
 _GROWN_WHOLE = 400_000  # cells up to which the whole tree is grown at once
@@ -225,6 +225,7 @@ class Workspace:
         _, settings, offered, seed, _, trees = self.forest_key
         if trees * self.table.n_rows > 60_000_000:
             raise InputError(
-                f"{trees:,} trees of {self.table.n_rows:,} rows pass the app's limit of 60 million rows in all. Grow fewer trees."
+                f"{trees:,} trees of {self.table.n_rows:,} rows pass the "
+                "app's limit of 60 million rows in all. Grow fewer trees."
             )
         return self.keep(self.forest_key, lambda: grow_members(self.table, settings, trees, offered, seed))

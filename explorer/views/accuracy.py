@@ -45,7 +45,10 @@ def _confusion(rows: Table, score: Score, whose: str) -> Panel:
     def cell(actual: int, predicted: int) -> str:
         n = counts[actual, predicted]
         strength = 0.5 * n / max(1, counts[actual].sum()) + 0.1 * bool(n)
-        return f'<span class="{"hit" if actual == predicted else "miss"}" style="--strength:{strength:.0%}">{n:,}</span>'
+        return (
+            f'<span class="{"hit" if actual == predicted else "miss"}" '
+            f'style="--strength:{strength:.0%}">{n:,}</span>'
+        )
 
     lines = [
         row([name_cell(names[a]), *(cell(a, p) for p in shown)])
@@ -66,7 +69,7 @@ def importance_table(schema: Schema, columns: Mapping[str, Floats]) -> str:
     lines = []
     for j in np.argsort(-first, kind="stable")[:30].tolist():
         cells = [
-            f"{bar(values[j] / (values.max() if values.max() > 0 else 1))}<small>{f'{values[j]:.0%}' if place == 0 else number(values[j], 3)}</small>"
+            bar(values[j] / max(values.max(), 1e-300), number(values[j], 3) if place else f"{values[j]:.0%}")
             for place, values in enumerate(columns.values())
         ]
         lines.append(row([name_cell(schema.features[j].name), *cells]))

@@ -17,7 +17,8 @@ _MOST_BRANCHES = 6
 def arithmetic(look: Inspection) -> str:
     """HTML, a line a step."""
     if look.hidden or look.k < 0:
-        return f'<p class="muted">{"Hidden until you reveal." if look.hidden else "There is no candidate to work out."}</p>'
+        why = "Hidden until you reveal." if look.hidden else "There is no candidate to work out."
+        return f'<p class="muted">{why}</p>'
     names = [
         escaped(shortened(condition_text(c, 3), 48))
         for c in candidate_branches(look.scan, look.k)[:_MOST_BRANCHES]
@@ -102,7 +103,8 @@ def _classes(look: Inspection, names: list[str]) -> list[str]:
     each = found.impurity()
     for side, name in enumerate(names):
         lines.append(
-            f"{symbol}(<span class='muted'>{name}</span>) = {impurity(found.detail[side])} = {number(each[side])}"
+            f"{symbol}(<span class='muted'>{name}</span>) = "
+            f"{impurity(found.detail[side])} = {number(each[side])}"
         )
     if len(each) > len(names):
         lines.append(f"… and {count(len(each) - len(names), 'more branch', 'more branches')}")
@@ -113,7 +115,8 @@ def _classes(look: Inspection, names: list[str]) -> list[str]:
     gain = search.error - score
     lines.append(f"{after} = {weighted} = {bold(number(score))}")
     lines.append(
-        f"{'g(D, A)' if entropy else 'gain'} = {number(search.error)} − {number(score)} = {bold(number(round(gain, 12)))}"
+        f"{'g(D, A)' if entropy else 'gain'} = {number(search.error)} "
+        f"− {number(score)} = {bold(number(round(gain, 12)))}"
     )
     if search.method.ratio:
         split, paid = number(scan.information(np.array([look.k]))[0]), number(round(gain, 12))

@@ -10,11 +10,12 @@ from explorer.engine.compiled import Flags
 from explorer.engine.tree import Tree
 from explorer.export.wording import count, label, number, target_text
 from explorer.views.board import Board, Panel, board, button, panel, sentence
-from explorer.views.fit import Slice, trace_of
+from explorer.views.fit import trace_of
 from explorer.views.folding import SMALL, folded_note, readable
 from explorer.views.markup import bold, escaped, row, shortened, swatch, table
 from explorer.views.overview import Scored, fit_panel, slice_menus
 from explorer.views.palette import INK
+from explorer.views.slicing import Slice
 from explorer.views.terms import terms
 
 _LISTED = 50

@@ -125,7 +125,7 @@ def _node(
 
 
 def _wrapped(text: str, most: int = 18) -> list[str]:
-    """A label on up to three lines, broken after a comma, space or underscore, or between Chinese characters."""
+    """A label on up to three lines, broken after a space or underscore, or between Chinese characters."""
     lines = [""]
     for word in re.findall(
         r"[≤>] \S+|[\u2e80-\uffef]|[^\s_\u2e80-\uffef]+[\s_]*|[\s_]+", shortened(text, 3 * most - 10)

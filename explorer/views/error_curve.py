@@ -54,9 +54,10 @@ def error_curve(
     at: Floats,
     across: dict[str, Any],
     edges: Floats | None = None,
+    with_leaves: bool = False,
     **follow: Any,
 ) -> Figure:
-    """Row i of `results` stands at `at[i]`, or spans edges[i] to edges[i + 1]. `follow` goes to the pointer."""
+    """Row i of `results` stands at `at[i]`, or spans edges[i] to edges[i + 1]."""
     train, cv, spread, leaves = (
         results[name].to_numpy(float) for name in ("train_error", "cv_error", "cv_se", "leaves")
     )
@@ -85,7 +86,7 @@ def error_curve(
         "shapes": [level(cv[best] + spread[best], RULE, "dot")],
     }
     marks = [stroke(at, None, at, None, INK, 1.5), spot(at, cv, VALIDATION), spot(at, train, TRAINING)]
-    if follow.pop("with_leaves", False):
+    if with_leaves:
         data.append(line(x, leaves[rows], INK, 2, xaxis="x2", yaxis="y2"))
         layout["xaxis"], layout["xaxis2"] = (
             across | {"showticklabels": False, "title": None},
@@ -106,8 +107,16 @@ def outcome_text(results: pd.DataFrame, place: int, method: Method) -> str:
     """One row of `results` in words, as HTML."""
     row, (best, simplest) = results.iloc[place], best_and_simplest(results)
     cv = f"{bold(loss_text(method, row['cv_error']))} ± {loss_text(method, row['cv_se'])}"
-    text = f"{bold(count(row['leaves'], 'leaf', 'leaves'))}, training error {bold(loss_text(method, row['train_error']))}, cross-validated {cv}."
+    text = (
+        f"{bold(count(row['leaves'], 'leaf', 'leaves'))}, "
+        f"training error {bold(loss_text(method, row['train_error']))}, cross-validated {cv}."
+    )
     ideal = results.iloc[best]
-    if place in (best, simplest):
-        return f"{text} {bold('This is the best.', 'best') if place == best else bold('This is the simplest within one standard error.', 'rule')}"
-    return f"{text} The best is {loss_text(method, ideal['cv_error'])}, with {count(ideal['leaves'], 'leaf', 'leaves')}."
+    if place == best:
+        return f"{text} {bold('This is the best.', 'best')}"
+    if place == simplest:
+        return f"{text} {bold('This is the simplest within one standard error.', 'rule')}"
+    return (
+        f"{text} The best is {loss_text(method, ideal['cv_error'])}, "
+        f"with {count(ideal['leaves'], 'leaf', 'leaves')}."
+    )

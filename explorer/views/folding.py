@@ -35,7 +35,7 @@ def _shown(tree: Tree, node: int, most: int, path: Mapping[int, int]) -> list[in
 def outline(
     tree: Tree, tips: int, depth: int, focus: int = 0, folds: Mapping[int, int] | None = None
 ) -> Outline:
-    """Open the path to `focus`, then the splits that gain most, until there are about `tips` ends or `depth` levels.
+    """Open the path to `focus`, then the splits that gain most, up to about `tips` ends or `depth` levels.
 
     `folds` overrules that for some nodes, with how many branches to show; 0 folds one.
     """

@@ -10,11 +10,12 @@ from explorer.engine.slices import Grid, grid
 from explorer.export.wording import count
 from explorer.views.board import Board, Panel, board, panel, sentence
 from explorer.views.charts import axis, figure, line
-from explorer.views.fit import Slice, regions, staircase, trace_of
+from explorer.views.fit import regions, staircase, trace_of
 from explorer.views.markup import bold, swatch
 from explorer.views.overview import Scored, fit_panel, slice_menus, tree_panel
 from explorer.views.palette import BEST, INK, OTHER, TEST, VALIDATION, Colours
 from explorer.views.pointer import pointer, spot, stroke
+from explorer.views.slicing import Slice
 from explorer.views.terms import capital, loss_name, loss_text
 
 _FAINT_LINES = 30
@@ -87,7 +88,10 @@ def growth_board(growth: Growth) -> Board:
 
 def growth_step(growth: Growth, step: int) -> Board:
     forest, method = growth.forest, growth.forest.method
-    text = f"With {count(step + 1, 'tree')}, the out-of-bag error is {bold(loss_text(method, forest.oob_errors[step]))}"
+    text = (
+        f"With {count(step + 1, 'tree')}, the out-of-bag error "
+        f"is {bold(loss_text(method, forest.oob_errors[step]))}"
+    )
     if growth.test_errors is not None:
         ours, single = (
             bold(loss_text(method, error)) for error in (growth.test_errors[step], growth.single.test.error)
@@ -96,7 +100,11 @@ def growth_step(growth: Growth, step: int) -> Board:
     else:
         text += f"; the single tree's cross-validated error is {bold(loss_text(method, growth.single_error))}"
     features = len(forest.schema.features)
-    text += f". Each split tries {'every feature: plain bagging' if forest.max_features == features else f'{forest.max_features} of {features:,} features'}."
+    text += (
+        ". "
+        "Each split tries "
+        f"{'every feature: plain bagging' if forest.max_features == features else f'{forest.max_features} of {features:,} features'}."
+    )
     panels = {"fit": _average(growth, step), "says": sentence(text)}
     if growth.lines:
         panels["side"] = tree_panel(forest.trees[step], f"Tree {step + 1}, the newest")

@@ -21,11 +21,12 @@ from explorer.views.charts import (
     sample,
     sampled_note,
 )
-from explorer.views.fit import Slice, trace_of
+from explorer.views.fit import trace_of
 from explorer.views.folding import TALL
 from explorer.views.markup import bold, shortened, swatch
 from explorer.views.overview import slice_menus, tree_panel
 from explorer.views.palette import BEST, CLASSES, INK, MUTED, OTHER, VALIDATION, class_colour
+from explorer.views.slicing import Slice
 
 
 def member_step(forest: Forest, number: int, features: Sequence[int]) -> Board:
@@ -50,10 +51,15 @@ def member_step(forest: Forest, number: int, features: Sequence[int]) -> Board:
             )
         )
     tally = np.bincount(np.minimum(times, 3), minlength=4)
-    legend = f'<span class="key" style="color:{OTHER}">○ never drawn</span><span class="key">● larger when drawn more often</span>'
+    legend = (
+        f'<span class="key" style="color:{OTHER}">○ never drawn</span><span '
+        'class="key">● larger when drawn more often</span>'
+    )
     text = (
-        f"Tree {number + 1} drew {bold(count(table.n_rows, 'row'))} with replacement: {tally[1]:,} once, {tally[2]:,} twice and "
-        f"{tally[3]:,} more often. The other {bold(f'{tally[0]:,}')} are out of its bag. Its row counts include the repeats."
+        f"Tree {number + 1} drew {bold(count(table.n_rows, 'row'))} with replacement: "
+        f"{tally[1]:,} once, {tally[2]:,} twice and "
+        f"{tally[3]:,} more often. The other {bold(f'{tally[0]:,}')} "
+        "are out of its bag. Its row counts include the repeats."
     )
     opens = button(
         "Step through its splits", "open", on=True, help="Open this tree on the Split search page."
@@ -83,7 +89,10 @@ def insight_board(
     forest: Forest, shuffled: Floats, dependence: tuple[Axis, Floats], rows_used: int, spread: Panel
 ) -> Board:
     columns = {"By gain": forest.importance, "By shuffling": shuffled}
-    note = "Gain: the share of all the splits' gain. Shuffling: how far a tree's out-of-bag error rises when the feature is shuffled."
+    note = (
+        "Gain: the share of all the splits' gain. Shuffling: "
+        "how far a tree's out-of-bag error rises when the feature is shuffled."
+    )
     panels = {
         "importance": panel("Importance", note, html=importance_table(forest.schema, columns)),
         "dependence": _dependence(forest, *dependence, rows_used),
@@ -112,7 +121,10 @@ def _dependence(forest: Forest, along: Axis, means: Floats, rows_used: int) -> P
     )
     names = {j: shortened(forest.schema.features[j].name, 24) for j in table.varying or [0]}
     choice = menu("on", "depend", names, along.feature, help="The feature to vary.")
-    note = f"The mean prediction for {count(rows_used, 'training row')}, with this one feature set to each value."
+    note = (
+        f"The mean prediction for {count(rows_used, 'training row')}, "
+        "with this one feature set to each value."
+    )
     return panel("Partial dependence", note, [choice], plot=chart, legend=class_key(target))
 
 

@@ -152,7 +152,10 @@ class Inspection:
         head = "<b>{0}</b>"
         if not self.hidden:
             head += f" → {terms(tree.method).score} <b>{numbers(search.scores(scan.index, ks))}</b>"
-            head += f", {'gain ratio' if tree.method.ratio else 'gain'} <b>{numbers(search.gains(scan.index, ks))}</b>"
+            head += (
+                f", {'gain ratio' if tree.method.ratio else 'gain'} "
+                f"<b>{numbers(search.gains(scan.index, ks))}</b>"
+            )
         head += f' <span class="muted">{field(np.where(scan.allowed[ks], "", "(tolN forbids it)"))}</span>'
         return {"readout": f"<div>{head}</div><div class='sides'>{''.join(parts)}</div>", "columns": columns}
 

@@ -53,8 +53,9 @@ def swatch(colour: str, text: object) -> str:
     return f'<span class="key"><i style="background:{colour}"></i>{escaped(shortened(str(text), 30))}</span>'
 
 
-def bar(share: float, kind: str = "") -> str:
-    return f'<span class="bar {kind}"><i style="width:{100 * min(max(share, 0), 1):.1f}%"></i></span>'
+def bar(share: float, text: object) -> str:
+    """A small bar, and the number that it stands for."""
+    return f'<span class="bar"><i style="width:{100 * min(max(share, 0), 1):.1f}%"></i></span>{escaped(text)}'
 
 
 def table(head: Sequence[str], rows: Iterable[str], kind: str = "") -> str:

@@ -12,12 +12,13 @@ from explorer.engine.tree import Tree
 from explorer.errors import InputError
 from explorer.views.board import Figure
 from explorer.views.drawing import Outline, graph, render
-from explorer.views.fit import Slice, default_features, fit_chart
+from explorer.views.fit import fit_chart
 from explorer.views.folding import outline
 from explorer.views.inspection import Inspection
 from explorer.views.markup import for_plotly
 from explorer.views.palette import PAPER
 from explorer.views.pointer import at_rest
+from explorer.views.slicing import Slice, default_features
 from explorer.views.stepping import search_chart
 
 

@@ -13,10 +13,12 @@ from explorer.export.wording import count, prediction_text, rule_text, value_tex
 from explorer.views.accuracy import agreement, importance_table
 from explorer.views.board import Board, Control, Panel, board, button, menu, panel, sentence
 from explorer.views.drawing import Outline
-from explorer.views.fit import Slice, fit_chart, surface_chart, trace_of
+from explorer.views.fit import fit_chart, trace_of
 from explorer.views.folding import BRANCHES, SMALL, TALL, Room, folded_note, path_states, readable
 from explorer.views.markup import bold, escaped, figures, shortened, swatch
 from explorer.views.palette import OTHER
+from explorer.views.slicing import Slice
+from explorer.views.surface import surface_chart
 from explorer.views.terms import loss_name, loss_text
 
 
@@ -159,7 +161,10 @@ def _fit(scored: Scored, seen: Viewpoint) -> Panel:
 
 def _rule(tree: Tree, node: int | None) -> str:
     if node is None:
-        return f"Each path from the top is a rule that predicts {bold(shortened(tree.schema.target.name, 40))}. Click a node to read its rule."
+        return (
+            f"Each path from the top is a rule that predicts {bold(shortened(tree.schema.target.name, 40))}. "
+            "Click a node to read its rule."
+        )
     rule, rows = rule_text(rule_for(tree, node), 8), count(tree.records["rows"][node], "row")
     mix = ""
     if tree.schema.classes:
@@ -169,4 +174,7 @@ def _rule(tree: Tree, node: int | None) -> str:
             f"{counts[c] / counts.sum():.0%} {value_text(tree.schema.target, c)}" for c in top
         )
     start = f"If {bold(rule, 'best')}, then" if node else "With no test at all,"
-    return f"{start} {escaped(tree.schema.target.name)} = {bold(prediction_text(tree, node))} ({rows}{escaped(mix)})."
+    return (
+        f"{start} {escaped(tree.schema.target.name)} = "
+        f"{bold(prediction_text(tree, node))} ({rows}{escaped(mix)})."
+    )

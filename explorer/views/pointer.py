@@ -35,7 +35,7 @@ def spot(x: Any, y: Any, colour: str, ref: str = "", filled: bool = False) -> Ma
 
 
 def words(x: Any, y: Any, text: Any, colour: Any, ref: str = "", side: str = "", below: bool = False) -> Mark:
-    """Plain text above a point, perhaps to its "left" or "right"; or at the top of the plot if `y` is None."""
+    """Plain text above a point, perhaps to its "left" or "right". With no `y`, at the plot's top."""
     return {
         "kind": "text",
         "x0": x,

@@ -21,7 +21,10 @@ def row_board(model: Model, values: Floats, changes: Sequence[Change]) -> Board:
     leaf = int(tree.route(x)[0])
     part, picture = readable(tree, TALL._replace(width=540), leaf)
     drawing = {"svg": picture, "states": path_states(tree, part, leaf), "focus": leaf}
-    text = f"{escaped(shortened(tree.schema.target.name, 40))} = {bold(target_text(tree, model.estimate(x)[0]), 'best')}"
+    text = (
+        f"{escaped(shortened(tree.schema.target.name, 40))} = "
+        f"{bold(target_text(tree, model.estimate(x)[0]), 'best')}"
+    )
     if isinstance(model, Forest):
         title, tests = "Its path in the first tree", spread_panel(model, values, "What each tree says")
         text += f", the {'vote' if tree.schema.classes else 'mean'} of {count(len(model.trees), 'tree')}."

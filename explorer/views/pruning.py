@@ -101,11 +101,21 @@ def path_step(
     text = "Only the root is left."
     if not last:
         rise, lost = path["error"].diff().iloc[step + 1], -path["leaves"].diff().iloc[step + 1]
-        working = f"g(t) = {number(rise)} error saved / {count(lost, 'extra leaf', 'extra leaves')} = {bold(number(path['alpha'].iloc[step + 1]))}"
-        text = f"Next goes the {bold('weakest link', 'best')}{f' ({weakest.sum():,} tie)' * bool(weakest.sum() > 1)}: {working}."
+        working = (
+            f"g(t) = {number(rise)} error saved / {count(lost, 'extra leaf', 'extra leaves')} "
+            f"= {bold(number(path['alpha'].iloc[step + 1]))}"
+        )
+        text = (
+            "Next goes the "
+            f"{bold('weakest link', 'best')}{f' ({weakest.sum():,} tie)' * bool(weakest.sum() > 1)}: "
+            f"{working}."
+        )
     if not isinstance(results, str):
         text = f"{outcome_text(results, step, tree.method)}<br>{text}"
-    note = "g(t) is the error that a subtree saves for each leaf it adds. The least is outlined; faint nodes are pruned."
+    note = (
+        "g(t) is the error that a subtree saves for each leaf it adds. "
+        "The least is outlined; faint nodes are pruned."
+    )
     use = button(
         "Use this tree",
         "adopt",
@@ -120,7 +130,10 @@ def path_step(
         "fit": fit_panel(pruned, features, brief=True),
         "says": sentence(text, [use]),
     }
-    heading = f"Step {step + 1:,} of {len(path):,} · α = {number(alpha)} · {count(pruned.n_leaves, 'leaf', 'leaves')}"
+    heading = (
+        f"Step {step + 1:,} of {len(path):,} · α = {number(alpha)} "
+        f"· {count(pruned.n_leaves, 'leaf', 'leaves')}"
+    )
     return board(*_GRID, panels, heading=heading, tools=_tools(tree))
 
 
@@ -146,7 +159,10 @@ def review_step(
         on=True,
         help="Make the final result the current tree on every page.",
     )
-    result = f"The whole pass takes {count(tree.n_leaves, 'leaf', 'leaves')} down to {bold(f'{final.n_leaves:,}')}."
+    result = (
+        f"The whole pass takes {count(tree.n_leaves, 'leaf', 'leaves')} "
+        f"down to {bold(f'{final.n_leaves:,}')}."
+    )
     note = "Splits are judged from the bottom up. Faint nodes are pruned."
     panels = {
         "tree": _ghosted(tree, gone, node, lit, lambda other: "kept" if decided[other] else " ", note),
@@ -158,11 +174,17 @@ def review_step(
         ),
         "fit": fit_panel(pruned, features, brief=True),
         "says": sentence(
-            f"{bold('Prune' if review.pruned[node] else 'Keep', 'best')} this {'split' if len(order) else 'root'}. {result}",
+            (
+                f"{bold('Prune' if review.pruned[node] else 'Keep', 'best')} "
+                f"this {'split' if len(order) else 'root'}. {result}"
+            ),
             [use],
         ),
     }
-    heading = f"Split {min(step + 1, len(order)):,} of {len(order):,} · {count(pruned.n_leaves, 'leaf', 'leaves')} left"
+    heading = (
+        f"Split {min(step + 1, len(order)):,} of {len(order):,} "
+        f"· {count(pruned.n_leaves, 'leaf', 'leaves')} left"
+    )
     return board(*_GRID, panels, heading=heading, tools=_tools(tree))
 
 
@@ -176,7 +198,10 @@ def _decision(tree: Tree, review: Review, node: int, rule: list[Any], facts: Flo
     if rule[0] == "holdout":
         what = "misclassified rows" if tree.method.classifies else f"total {terms(tree.method).score}"
         lines += [
-            f"{count(facts[node], 'validation row')} {'comes' if facts[node] == 1 else 'come'} here, of the {facts[0]:,.0f} that the tree was not grown on. Their {what}:",
+            (
+                f"{count(facts[node], 'validation row')} {'comes' if facts[node] == 1 else 'come'} here, "
+                f"of the {facts[0]:,.0f} that the tree was not grown on. Their {what}:"
+            ),
             f"as a leaf, {leaf};<br>with the subtree, {subtree}.",
             "The subtree does no better on new rows, so it goes."
             if pruned
@@ -186,8 +211,14 @@ def _decision(tree: Tree, review: Review, node: int, rule: list[Any], facts: Flo
         rows = int(tree.records["rows"][node])
         rate = number(review.as_leaf[node] / rows, 3)
         lines += [
-            f"As a leaf it gets {facts[node]:,.0f} of {count(rows, 'row')} wrong. At confidence {rule[1]:g}, its true error rate could be as high as {rate}.",
-            f"Expected errors as a leaf: {rows:,} × {rate} = {leaf}.<br>The same estimate, summed over the subtree's leaves: {subtree}.",
+            (
+                f"As a leaf it gets {facts[node]:,.0f} of {count(rows, 'row')} wrong. "
+                f"At confidence {rule[1]:g}, its true error rate could be as high as {rate}."
+            ),
+            (
+                f"Expected errors as a leaf: {rows:,} × {rate} = {leaf}.<br>The same estimate, "
+                f"summed over the subtree's leaves: {subtree}."
+            ),
             "The leaf is no more than 0.1 worse, so the subtree goes."
             if pruned
             else "The subtree is better by more than 0.1, so it stays.",
@@ -213,7 +244,10 @@ def gains_board(
         + folded_note(tree, part)
     )
     splits = count(tree.n_nodes - tree.n_leaves, "split")
-    text = f"{bold(f'{noise.sum():,}', 'right')} of {splits} {'gains' if noise.sum() == 1 else 'gain'} nothing on {whose}. Those are dashed: they probably fit noise."
+    text = (
+        f"{bold(f'{noise.sum():,}', 'right')} of {splits} {'gains' if noise.sum() == 1 else 'gain'} "
+        f"nothing on {whose}. Those are dashed: they probably fit noise."
+    )
     panels = {
         "tree": panel(
             "Gain on training rows and on held-out rows",

@@ -71,7 +71,7 @@ def _best_cut(look: Inspection, scan: FeatureScan, most: float) -> list[str]:
         .removeprefix(" is one of")
         .removeprefix(" is")
     )
-    gain = f"{bar(scan.scan.best / most)}<small>{number(look.gain(scan.index, scan.best), 3)}</small>"
+    gain = bar(scan.scan.best / most, number(look.gain(scan.index, scan.best), 3))
     return [
         name,
         _sparkline(scan, most),

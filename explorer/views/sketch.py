@@ -8,11 +8,12 @@ from explorer.engine.table import Table
 from explorer.engine.tree import Tree
 from explorer.views.board import Board, board, button, panel
 from explorer.views.charts import axis, dots, figure
-from explorer.views.fit import Slice, fit_chart
+from explorer.views.fit import fit_chart
 from explorer.views.folding import TALL
 from explorer.views.overview import tree_panel
 from explorer.views.palette import INK, class_colour
 from explorer.views.pointer import pointer
+from explorer.views.slicing import Slice
 
 _PAGE = [-0.1, 10.1]
 

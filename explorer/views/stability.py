@@ -14,10 +14,11 @@ from explorer.export.wording import edge_text
 from explorer.views.board import Board, Panel, board, panel, sentence
 from explorer.views.charts import Scale, figure, line
 from explorer.views.error_curve import log_axis
-from explorer.views.fit import Slice, trace_of
+from explorer.views.fit import trace_of
 from explorer.views.markup import bar, bold, escaped, name_cell, row, shortened, swatch, table
 from explorer.views.overview import slice_menus
 from explorer.views.palette import BEST, INK, OTHER, TEST, VALIDATION, Colours
+from explorer.views.slicing import Slice
 
 
 def stability_board(tree: Tree, refits: Forest, features: Sequence[int], parts: pd.DataFrame | None) -> Board:
@@ -41,7 +42,8 @@ def stability_board(tree: Tree, refits: Forest, features: Sequence[int], parts: 
         ),
         "roots": _roots(refits, roots),
         "says": sentence(
-            f"{_winner(refits, roots)} The trees have from {bold(f'{min(sizes):,}')} to {bold(f'{max(sizes):,}')} leaves."
+            f"{_winner(refits, roots)} The trees have from "
+            f"{bold(f'{min(sizes):,}')} to {bold(f'{max(sizes):,}')} leaves."
         ),
     }
     if parts is None:
@@ -59,7 +61,7 @@ def _winner(refits: Forest, roots: pd.DataFrame) -> str:
 def _roots(refits: Forest, roots: pd.DataFrame) -> Panel:
     lines = []
     for j, wins in roots["feature"].value_counts().items():
-        share = f"{bar(wins / len(roots))}<small>{wins}</small>"
+        share = bar(wins / len(roots), wins)
         if j < 0:
             lines.append(row(["no split", share, ""]))
             continue
@@ -79,7 +81,7 @@ def _roots(refits: Forest, roots: pd.DataFrame) -> Panel:
                 row(
                     [
                         f"&emsp;{escaped(shortened(cut, 22))}",
-                        f"{bar(times / len(roots))}<small>{times}</small>",
+                        bar(times / len(roots), times),
                         "",
                     ],
                     'class="muted"',
@@ -109,7 +111,10 @@ def _bias_and_variance(parts: pd.DataFrame) -> Panel:
     chart = figure(
         data, xaxis=log_axis("Leaves", 1, leaves.max()), yaxis=log_axis("Squared distance", low, top * 1.3)
     )
-    note = f"Against the true function, over fresh samples. The sum is least at {leaves[parts['error'].argmin()]} leaves."
+    note = (
+        "Against the true function, over fresh samples. "
+        f"The sum is least at {leaves[parts['error'].argmin()]} leaves."
+    )
     return panel(
         "Bias and variance", note, plot=chart, legend="".join(swatch(*name) for name in names.values())
     )

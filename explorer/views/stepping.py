@@ -38,7 +38,10 @@ def step_board(
     tree, node = look.tree, look.node
     drawn = " drawn (repeats count)" if tree.grown_on.offered else ""
     where = shortened(rule_text(rule_for(tree, node), 3), 64) if node else "the root"
-    heading = f"Node {step_of[node] + 1:,} of {tree.n_nodes:,} · {count(len(look.search.rows), 'row')}{drawn} · {where}"
+    heading = (
+        f"Node {step_of[node] + 1:,} of {tree.n_nodes:,} · "
+        f"{count(len(look.search.rows), 'row')}{drawn} · {where}"
+    )
     panels = {
         "search": _search(look),
         "tree": _tree_so_far(look, step_of),

@@ -32,7 +32,10 @@ def verdict(look: Inspection, remedy: Mapping[str, float]) -> str:
     split = f"{'on' if search.scans[j].multiway else 'where'} {bold(look.test(j, k), 'best')}"
     if look.tree.stop(look.node) == Stop.FORCED:
         greedy = (
-            f" The search would take {escaped(look.test(*search.winner))}, gaining {number(look.gain(*search.winner))}."
+            (
+                f" The search would take {escaped(look.test(*search.winner))}, "
+                f"gaining {number(look.gain(*search.winner))}."
+            )
             if search.winner
             else ""
         )
@@ -62,7 +65,10 @@ def _why_leaf(look: Inspection) -> str:
         case Stop.NO_GAIN:
             return "no feature gains any information, once numbers have paid for their many cuts."
         case Stop.MAX_LEAVES:
-            return f"splits that gain more used up the maximum of {count(settings.max_leaves or 1, 'leaf', 'leaves')}."
+            return (
+                "splits that gain more used up the maximum of "
+                f"{count(settings.max_leaves or 1, 'leaf', 'leaves')}."
+            )
         case Stop.PRUNED:
             return "its subtree was pruned away."
         case Stop.BY_HAND:

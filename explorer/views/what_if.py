@@ -65,7 +65,10 @@ def curve_board(curve: Curve, tree: Tree) -> Board:
         menu("against", "axis", _AXES, name, help="The setting to vary."),
         *_adopters(curve.results, settings),
     ]
-    note = f"Drag to see each tree; let go to adopt it. {curve.folds}-fold cross-validation on the training rows."
+    note = (
+        "Drag to see each tree; let go to adopt it. "
+        f"{curve.folds}-fold cross-validation on the training rows."
+    )
     return {"panels": {"main": panel("Error", note, controls, plot=chart, legend=KEY)}}
 
 
@@ -94,7 +97,10 @@ def map_board(results: pd.DataFrame, tree: Tree, features: Sequence[int], folds:
     errors, method = results["cv_error"].to_numpy(), tree.method
     settings = [{"min_gain": gains[i], "min_leaf": sizes[j]} for i, j in zip(x, y, strict=True)]
     tips = [
-        f"tolS {number(s['min_gain'])}, tolN {s['min_leaf']}<br>error {loss_text(method, error)}, leaves {leaves:,}"
+        (
+            f"tolS {number(s['min_gain'])}, "
+            f"tolN {s['min_leaf']}<br>error {loss_text(method, error)}, leaves {leaves:,}"
+        )
         for s, error, leaves in zip(settings, errors, results["leaves"], strict=True)
     ]
     # Shades go by rank, since the errors of the interesting settings differ little beside the root's.
@@ -139,7 +145,10 @@ def map_board(results: pd.DataFrame, tree: Tree, features: Sequence[int], folds:
         ),
         shapes=[frame | {"line": {"color": INK, "width": 3}}],
     )
-    note = f"{folds}-fold {loss_name(method)} on the training rows; stronger colour is better. Click a cell to adopt it."
+    note = (
+        f"{folds}-fold {loss_name(method)} on the training rows; "
+        "stronger colour is better. Click a cell to adopt it."
+    )
     legend = f'<span class="key">▢ current</span>{MARKS}'
     here = bold(f"tolS {number(tree.settings.min_gain, 6)}, tolN {tree.settings.min_leaf}:")
     panels = {

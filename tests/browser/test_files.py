@@ -87,7 +87,8 @@ def test_awkward_text_is_shown_as_typed_and_fits_its_box(visit):
         assert set(names) <= set(drawn)
         overflow = page.locator(".stage .node[id^=n]").evaluate_all(
             """ns => ns.filter(n => { const b = n.querySelector('path').getBBox();
-                return [...n.querySelectorAll('text')].map(t => t.getBBox()).some(t => t.x < b.x || t.x + t.width > b.x + b.width) }).length"""
+                return [...n.querySelectorAll('text')].map(t => t.getBBox())
+                    .some(t => t.x < b.x || t.x + t.width > b.x + b.width) }).length"""
         )
         assert overflow == 0
         ticks = page.locator("[data-panel=fit] .xtick text").all_text_contents()

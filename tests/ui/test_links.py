@@ -18,7 +18,8 @@ VALID = {
     "pinned": {"max_depth": 2, "edits": []},
     "read": {"decimal": ",", "types": {"a": "date"}},
 }
-JUNK = [None, True, -1, 0, 1, 2, 3, 10**30, 0.3, 1e308, float("nan"), float("inf"), "", "x", "sex", "\ud800", [], {}, [[]], [0, 0, 0], [0, 99, 10**6], ["x"], ["alpha", 1e299], {"method": "id3"}, {"pinned": {}}]  # fmt: skip
+JUNK = [None, True, -1, 0, 1, 2, 3, 10**30, 0.3, 1e308, float("nan"), float("inf"), "", "x", "sex", "\ud800"]
+JUNK += [[], {}, [[]], [0, 0, 0], [0, 99, 10**6], ["x"], ["alpha", 1e299], {"method": "id3"}, {"pinned": {}}]
 
 
 def test_a_link_restores_what_it_was_made_from():

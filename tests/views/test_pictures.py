@@ -13,9 +13,10 @@ from explorer.engine.methods import METHODS
 from explorer.tables import load_dataset
 from explorer.views import draw_tree, plot_candidates, plot_fit
 from explorer.views.arithmetic import arithmetic
-from explorer.views.fit import Slice, fit_chart
+from explorer.views.fit import fit_chart
 from explorer.views.folding import TALL, readable
 from explorer.views.inspection import Inspection
+from explorer.views.slicing import Slice
 from explorer.views.stepping import search_chart
 from explorer.views.thinning import thinned
 from explorer.views.verdict import verdict

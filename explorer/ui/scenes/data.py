@@ -35,11 +35,6 @@ def bring_your_own(visit: Visit) -> None:
             st.text_area("Cells, with or without a header row", key="pasted", height=180, width=420)
             st.form_submit_button("Use these cells", on_click=paste)
         st.button("Draw points", help="Paint a dataset by hand.", on_click=lambda: visit.choose(data="drawn"))
-    if unread := visit.scratch.get("unread"):
-        st.caption(for_markdown(f"Try {unread[0]} again, read another way:"))
-        reading_controls(
-            None, unread[2], lambda overrides: open_file(visit, unread[0], unread[1], overrides), "unread"
-        )
 
 
 def generator_controls(work: Workspace) -> None:
@@ -103,7 +98,10 @@ def column_controls(visit: Visit, work: Workspace) -> None:
 
 def row_counts(work: Workspace) -> None:
     left_out = work.table.left_out + work.test.left_out
-    text = f"{count(work.table.n_rows, 'training row')}, {count(work.test.n_rows, 'test row')}, {count(len(work.table.x), 'feature')}."
+    text = (
+        f"{count(work.table.n_rows, 'training row')}, "
+        f"{count(work.test.n_rows, 'test row')}, {count(len(work.table.x), 'feature')}."
+    )
     text += f" {count(len(work.growing_frames[1]), 'row')} kept for pruning." * bool(work.validation_share)
     st.markdown(f"**{text}**" + f" {count(left_out, 'row')} with no target left out." * bool(left_out))
 
@@ -138,7 +136,8 @@ def preview(visit: Visit, work: Workspace, height: int) -> None:
     if len(frame) > SMALL_ROWS or frame.shape[1] > 50:
         st.dataframe(numbered, height=height)
         st.caption(
-            f"The first {len(numbered):,} of {count(len(frame), 'row')}, in {numbered.shape[1]:,} of {count(frame.shape[1], 'column')}."
+            f"The first {len(numbered):,} of {count(len(frame), 'row')}, "
+            f"in {numbered.shape[1]:,} of {count(frame.shape[1], 'column')}."
         )
         return
     edited = st.data_editor(numbered, height=height, num_rows="dynamic", key=f"cells-{hash(work.source.key)}")

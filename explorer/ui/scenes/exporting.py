@@ -126,7 +126,8 @@ def save_and_open(visit: Visit, model: Callable[[], Model]) -> None:
         saved = model()
         st.write(
             for_markdown(
-                f"The model of {saved.schema.target.name}, with its settings, as versioned JSON. It holds no training rows."
+                f"The model of {saved.schema.target.name}, with its settings, "
+                "as versioned JSON. It holds no training rows."
             )
         )
         st.download_button(

@@ -17,10 +17,10 @@ from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
 from explorer.views.board import button
 from explorer.views.charts import sample
-from explorer.views.fit import Slice
 from explorer.views.forest import Growth, growth_board, growth_step
 from explorer.views.forest_parts import insight_board, member_step, spread_panel
 from explorer.views.markup import shortened
+from explorer.views.slicing import Slice
 
 
 def forest_controls(work: Workspace) -> None:

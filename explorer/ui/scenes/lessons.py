@@ -65,7 +65,8 @@ def current_lesson(visit: Visit) -> Lesson | None:
 
 def lesson_list(visit: Visit) -> None:
     st.caption(
-        "Each lesson takes a few minutes. Its pictures are live: point, click and change the settings as you read."
+        "Each lesson takes a few minutes. Its pictures are live: "
+        "point, click and change the settings as you read."
     )
     lessons = list(STARTUP.lessons.items())
     for start in range(0, len(lessons), 2):

@@ -78,7 +78,8 @@ def whole_table(visit: Visit, model: Model) -> None:
         visit.scratch.pop("new rows", None)
         st.caption(
             for_markdown(
-                f"It needs these columns, in any order: {shortened(', '.join(f.name for f in model.schema.features), 400)}"
+                "It needs these columns, in any order: "
+                f"{shortened(', '.join(f.name for f in model.schema.features), 400)}"
             )
         )
         return
@@ -102,7 +103,8 @@ def whole_table(visit: Visit, model: Model) -> None:
     unseen = np.array([f.kind == "category" for f in model.schema.features])[:, None] & (x < 0)
     gaps, strangers = count(np.isnan(x).any(axis=0).sum(), "row"), count(unseen.any(axis=0).sum(), "row")
     st.caption(
-        f"{count(len(result), 'row')} predicted: {gaps} with a missing value, {strangers} with a category that training never saw."
+        f"{count(len(result), 'row')} predicted: {gaps} with a missing value, "
+        f"{strangers} with a category that training never saw."
     )
     st.download_button(
         "Download with predictions",

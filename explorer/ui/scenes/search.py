@@ -133,7 +133,8 @@ def _candidates(tree: Tree, node: int, search: Search) -> None:
     cut = f" Each feature's best {most:,} are listed here; the download has all." if most else ""
     st.caption(
         for_markdown(
-            f"{count(total, 'candidate')}. The score is what is left after the split. Click a heading to sort.{cut}"
+            f"{count(total, 'candidate')}. The score is what is "
+            f"left after the split. Click a heading to sort.{cut}"
         )
     )
     st.dataframe(candidate_listing(search.frame(taken, most), tree.schema), hide_index=True, height=380)

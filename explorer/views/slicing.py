@@ -1,0 +1,160 @@
+"""Where a fit is drawn: its axes, its rows, and what the other features are held at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.compiled import Floats, Ints
+from explorer.engine.slices import Grid, Model, grid
+from explorer.engine.table import Table
+from explorer.engine.tree import Tree
+from explorer.export.wording import among, value_text
+from explorer.views.board import Figure
+from explorer.views.charts import (
+    MOST_POINTS,
+    Scale,
+    Trace,
+    class_key,
+    figure,
+    padded,
+    rows_as_dots,
+    sample,
+    sampled_note,
+)
+from explorer.views.markup import escaped, shortened
+from explorer.views.palette import FAINT, INK, MUTED, PAPER, VALUES, Colours
+
+_LINES = 1200  # most cells along one feature
+_SQUARES = 160  # and along each of two
+
+
+def default_features(model: Model, table: Table) -> list[int]:
+    """The one or two features to draw along: the most important of those that vary."""
+    varying = table.varying or [0]
+    if len(varying) <= 2:
+        return varying
+    return sorted(varying, key=lambda j: -model.importance[j])[:2]
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """Where a fit is drawn: along `features`, with the others held at typical values."""
+
+    table: Table
+    features: Sequence[int]
+    lit: Ints | None = None  # the rows of a selected node
+    fixed: Floats | None = None  # where to hold the others instead
+    only: Ints | None = None  # the rows to draw, instead of a sample
+
+    @cached_property
+    def held(self) -> Floats:
+        """Typical of the lit rows, if any, so that the slice passes through their node."""
+        table = self.table
+        if self.fixed is not None:
+            return self.fixed
+        if self.lit is None or set(table.varying) <= set(self.features):
+            return table.typical
+        rows = sample(self.lit, 5000)
+        return Table(table.schema, table.x[:, rows], table.y[rows]).typical
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The rows drawn. A small lit node is drawn whole."""
+        rows = sample(self.table.n_rows) if self.only is None else self.only
+        return rows if self.lit is None else np.union1d(rows, sample(self.lit, 300))
+
+    @cached_property
+    def scales(self) -> list[Scale]:
+        """The two axes. With one feature the second is the target."""
+        scales = [Scale.of(self.table, j, gaps=len(self.features) == 1) for j in self.features]
+        for place, (j, scale) in enumerate(zip(self.features, scales, strict=True)):
+            # In a large table, one stray row should not squash all the others into a corner.
+            if (
+                self.table.n_rows > MOST_POINTS
+                and self.lit is None
+                and scale.codes is None
+                and not scale.gaps
+            ):
+                low, high = padded(np.sort(self.table.x[j][sample(self.table.n_rows)])[1:-1], 0.1)
+                scales[place] = replace(scale, low=max(low, scale.low), high=min(high, scale.high))
+        return scales if len(scales) == 2 else [*scales, Scale.of_target(self.table, self.table.y[self.rows])]
+
+    def cells(self, trees: Sequence[Tree], most: int | None = None) -> Grid:
+        flat = len(self.features) == 1
+        least = 40 if not flat and trees[0].method.leaf == "line" else 1
+        return grid(
+            trees, self.table, self.features, self.held, most or (_LINES if flat else _SQUARES), least
+        )
+
+    def places(self, rows: Ints) -> tuple[Floats, Floats]:
+        columns = [*(self.table.x[j][rows] for j in self.features), self.table.y[rows]]
+        return self.scales[0].place(columns[0], rows), self.scales[1].place(columns[1], rows, 0.7548776662)
+
+    def points(self, colours: Colours, opacity: float = 0.75) -> list[Trace]:
+        """The rows; coloured by their target wherever the height does not show it."""
+        table, rows = self.table, self.rows
+        x, y = self.places(rows)
+        bright = np.ones(len(rows), bool) if self.lit is None else np.isin(rows, self.lit)
+        traces = [rows_as_dots(x[~bright], y[~bright], FAINT, len(rows), 0.4)]
+        if len(self.features) == 1 and not colours.classes:
+            return [
+                *traces,
+                rows_as_dots(x[bright], y[bright], MUTED if self.lit is None else INK, len(rows), opacity),
+            ]
+        levels = colours.levels(table.y[rows])
+        for tone in np.unique(levels[bright]).tolist():
+            ours = bright & (levels == tone)
+            traces.append(
+                rows_as_dots(
+                    x[ours],
+                    y[ours],
+                    colours.swatches[tone],
+                    len(rows),
+                    1,
+                    ring=PAPER if colours.classes else "#10141c",
+                )
+            )
+        return traces
+
+    def figure(self, data: list[Trace], **layout: Any) -> Figure:
+        across, up = self.scales
+        return figure(data, xaxis=across.axis(), yaxis=up.axis(30), **(across.gap_strip() | layout))
+
+    def note(self, cells: Grid, brief: bool = False) -> str:
+        """Says where the other features are held, and whatever was thinned."""
+        features = self.table.schema.features
+        others = [j for j in self.table.varying if j not in self.features]
+        held = ", ".join(
+            f"{shortened(features[j].name, 18)} = {_rough(self.table, j, self.held[j])}" for j in others[:6]
+        )
+        more = f", and {len(others) - 6} more at their median or commonest value" if len(others) > 6 else ""
+        text = f" Held: {held}{more}." if others else ""
+        if brief:
+            return " Other features are held at typical values." * bool(others) + " A sample of rows." * (
+                len(self.rows) < self.table.n_rows
+            )
+        text += "" if cells.exact else " Detail finer than the screen is left out."
+        return text + sampled_note(len(self.rows), self.table.n_rows)
+
+    def key(self, tree: Tree) -> str:
+        target, colours = self.table.schema.target, Colours(tree)
+        if colours.classes or len(self.features) == 1:
+            return class_key(target)
+        ramp = (
+            '<i class="ramp" '
+            f'style="background:linear-gradient(90deg,{",".join(VALUES[::4] + VALUES[-1:])})"></i>'
+        )
+        low, high = (
+            escaped(among(end, colours.high - colours.low, 3)) for end in (colours.low, colours.high)
+        )
+        return f'<span class="key">{escaped(shortened(target.name, 24))}: {low} {ramp} {high}</span>'
+
+
+def _rough(table: Table, j: int, value: float) -> str:
+    feature = table.schema.features[j]
+    if feature.kind == "number" and not feature.grouped and value == value:
+        return among(value, float(table.bounds[j, 1] / 2 - table.bounds[j, 0] / 2), 3)
+    return shortened(value_text(feature, value), 20)

@@ -22,7 +22,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, export_text
 
 from benchmarks.inputs import SHAPES, categories, for_peers, friedman, real
-from benchmarks.measure import CORES, Row, peak_bytes, print_table, race, seconds
+from benchmarks.measure import CORES, Row, peak_alone, print_table, race, seconds
 from explorer import export
 from explorer.engine import grow, grow_forest, prune, pruning_path, sweep, using_threads
 from explorer.tables import read_table
@@ -53,21 +53,30 @@ def reading() -> Iterator[Row]:
         )
 
 
+def _on_cores(fit: Callable[..., Any], frame: pd.DataFrame, **settings: Any) -> Any:
+    with using_threads(CORES):
+        return fit(frame, "y", **settings)
+
+
+def _memory(what: str, label: str, ours: float, theirs: float, target: float | None = None) -> Row:
+    return Row(what, label, ours, theirs, target, at_most=True, unit="bytes")
+
+
 def least_squares() -> Iterator[Row]:
     """Speed and memory as the rows grow."""
-    measured = {}
+    measured = []
     for rows, target in ((20_000, 8), (100_000, 15), (1_000_000, 15)):
         frame = friedman(rows)
-        measured[rows] = row = _against_sklearn(frame, "squared_error", target)
+        peak = peak_alone(partial(_on_cores, grow), frame)
+        row = _against_sklearn(frame, "squared_error", target)._replace(peak=peak)
+        measured.append((row.input, row.ours, peak))
         yield row
-    small, large, table = measured[100_000], measured[1_000_000], frame.memory_usage().sum()
-    assert large.peak and small.peak
-    yield Row(
-        "Memory added by growing, over the table's", large.input, large.peak, table, 4, None, True, "bytes"
+    (small, small_time, small_peak), (large, large_time, large_peak) = measured[-2:]
+    yield _memory(
+        "Memory added by growing, over the table's", large, large_peak, frame.memory_usage().sum(), 4
     )
-    both = f"{large.input}, over {small.input}"
-    yield Row("Time for ten times the rows", both, large.ours, small.ours, at_most=True)
-    yield Row("Memory for ten times the rows", both, large.peak, small.peak, at_most=True, unit="bytes")
+    yield Row("Time for ten times the rows", f"{large}, over {small}", large_time, small_time, at_most=True)
+    yield _memory("Memory for ten times the rows", f"{large}, over {small}", large_peak, small_peak)
 
 
 def methods() -> Iterator[Row]:
@@ -75,6 +84,7 @@ def methods() -> Iterator[Row]:
     for method in ("gini", "entropy"):
         yield _against_sklearn(classes, method, 10)
     yield _against_sklearn(friedman(100_000), "absolute_error", 2)
+    yield _against_sklearn(friedman(20_000, classes=3), "absolute_error", 1, "20,000 × 10, 3 target values")
     for method in ("id3", "c45"):
         yield race(f"Grow {method}", _size(classes), partial(grow, classes, "y", method=method))
     linear, plain = (partial(grow, narrow, "y", method=m, min_leaf=20) for m in ("linear", "squared_error"))
@@ -213,22 +223,23 @@ def sweeps() -> Iterator[Row]:
     )
 
 
+def _sklearn_forest(frame: pd.DataFrame, method: str) -> Any:
+    kind = RandomForestClassifier if method == "gini" else RandomForestRegressor
+    return kind(max_features=3, n_jobs=CORES, random_state=0).fit(for_peers(frame), frame["y"])
+
+
 def forests() -> Iterator[Row]:
-    for frame, method, kind in (
-        (friedman(20_000), "squared_error", RandomForestRegressor),
-        (friedman(20_000, classes=3), "gini", RandomForestClassifier),
-    ):
-        label, x = f"{_size(frame)}, {method}, 100 trees", for_peers(frame)
-        model, ours = kind(max_features=3, n_jobs=CORES), partial(grow_forest, frame, "y", method=method)
-        their_peak = peak_bytes(partial(model.fit, x, frame["y"]))
-        row = race("Grow a forest, against scikit-learn", label, ours, partial(model.fit, x, frame["y"]), 3)
-        yield row
-        predictions = partial(ours().predict, frame), partial(model.predict, x)
-        yield race("Predict with a forest, against scikit-learn", label, *predictions, 1)
-        assert row.peak
-        yield Row(
-            "A forest's memory, over scikit-learn's", label, row.peak, their_peak, 1, None, True, "bytes"
+    for frame, method in ((friedman(20_000), "squared_error"), (friedman(20_000, classes=3), "gini")):
+        label = f"{_size(frame)}, {method}, 100 trees"
+        ours = partial(_on_cores, grow_forest, method=method, max_features=3)
+        theirs = partial(_sklearn_forest, method=method)
+        yield race(
+            "Grow a forest, against scikit-learn", label, partial(ours, frame), partial(theirs, frame), 3
         )
+        predictions = partial(ours(frame).predict, frame), partial(theirs(frame).predict, for_peers(frame))
+        yield race("Predict with a forest, against scikit-learn", label, *predictions, 1)
+        peaks = peak_alone(ours, frame), peak_alone(theirs, frame)
+        yield _memory("A forest's memory, over scikit-learn's", label, *peaks, 1)
 
 
 def exports() -> Iterator[Row]:

@@ -2,11 +2,14 @@
 
 import ctypes
 import gc
+import multiprocessing
 import platform
 import threading
 import time
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -71,6 +74,13 @@ def peak_bytes(work: Work) -> int:
         done.set()
         watcher.join()
     return max(samples) - samples[0]
+
+
+def peak_alone(work: Callable[[Any], object], table: Any) -> int:
+    """`peak_bytes` of work(table) in a new process, where no earlier work has left memory to reuse."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        process.submit(work, table[:100]).result()  # loads the code
+        return process.submit(peak_bytes, partial(work, table)).result()
 
 
 def race(what: str, input: str, ours: Work, theirs: Work | None = None, target: float | None = None) -> Row:

@@ -4,7 +4,9 @@ import json
 from importlib.resources import files
 
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
+from explorer.ui.navigation import PAGES
 from explorer.ui.uploads import Upload
 from explorer.ui.visit import Visit
 
@@ -26,7 +28,11 @@ def run(page, visit=None, query=None, **values):
         app.session_state["visit"] = visit or Visit(values, [])
     else:
         app.query_params.update(query)
-    app.switch_page(str(files("explorer.pages") / f"{page}.py")).run()
+    app._page_hash = calc_hash(
+        page.replace("_", "-")
+    )  # switch_page knows the addresses only after a first run
+    app.run()
+    assert app.session_state["visit"].scratch["page"] == PAGES[page]
     assert not app.exception, (
         f"{page} {app.session_state['visit'].values}\n{app.exception[0].stack_trace[-3:]}"
     )

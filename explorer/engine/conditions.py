@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from functools import cached_property
 
 import numpy as np
 
 from explorer.engine.candidates import FeatureScan
 from explorer.engine.features import Feature
+from explorer.engine.rounding import short_threshold
 from explorer.engine.tree import Tree
 
 
@@ -22,11 +22,7 @@ class Bound:
     @cached_property
     def short(self) -> float:
         """The threshold for people to read: few digits, but enough to part the same training rows."""
-        exact = Decimal(repr(self.value)).normalize()
-        place = min(math.floor((self.grain - 1) * math.log10(2)), exact.adjusted() - 3)
-        if len(exact.as_tuple().digits) <= 7 or exact.adjusted() - place >= 15:
-            return self.value
-        return float(exact.quantize(Decimal(1).scaleb(place), ROUND_FLOOR if self.midway else ROUND_CEILING))
+        return short_threshold(self.value, self.grain, self.midway)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The values of a setting that are worth trying on a grown tree."""
 
-import math
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,6 +9,7 @@ import pandas as pd
 from explorer.engine.compiled import Floats
 from explorer.engine.cutting import path_minimum, reaches, splits_made
 from explorer.engine.methods import Settings
+from explorer.engine.rounding import round_between
 from explorer.engine.scoring import savings, training_losses
 from explorer.engine.sweeping import Ledger, summarise
 from explorer.engine.tree import Tree
@@ -38,13 +38,6 @@ def gain_steps(tree: Tree, settings: Settings) -> tuple[Floats, list[float]]:
     values = [floor, *(round_between(low, high) for low, high in pairwise(edges[1:]))]
     values[int(np.searchsorted(changes, now))] = now
     return edges, values
-
-
-def round_between(low: float, high: float) -> float:
-    """A number of few digits in (low, high], near the middle on a log scale."""
-    middle = math.sqrt(low) * math.sqrt(high)
-    rounded = (float(f"{middle:.{digits}e}") for digits in range(16))
-    return next((value for value in rounded if low < value <= high), float(high))
 
 
 def size_steps(tree: Tree, settings: Settings, name: str) -> list[int]:

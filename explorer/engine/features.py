@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.engine.compiled import Floats
+from explorer.engine.rounding import short_threshold
 from explorer.errors import InputError
 
 Kind = Literal["number", "date", "category"]
@@ -83,6 +84,12 @@ def learn_grouped(column: pd.Series, name: str, kind: Kind) -> tuple[Feature, Fl
     if len(distinct) > MOST_VALUES:
         edges = np.unique(np.quantile(present, np.arange(1, BINS) / BINS, method="inverted_cdf"))
         edges = np.unique(np.minimum(edges, distinct[-2]))  # the last bin is never empty
+        gaps = distinct[np.searchsorted(distinct, edges) + 1] / 2 - edges / 2
+        if kind == "number":  # so that an edge can be printed in full
+            grains = (np.frexp(gaps)[1] - 1).tolist()
+            edges = np.array(
+                [short_threshold(*pair, False) for pair in zip(edges.tolist(), grains, strict=True)]
+            )
     elif kind == "date":
         edges = distinct[:-1]
     else:

@@ -1,13 +1,12 @@
 """The settings that would let a leaf split."""
 
-from decimal import ROUND_FLOOR, Decimal
-
 import numpy as np
 
 from explorer.engine.candidates import Search, search_rows
 from explorer.engine.cutting import best_first
 from explorer.engine.edits import address, node_at
 from explorer.engine.nodes import Stop
+from explorer.engine.rounding import rounded_down
 from explorer.engine.search import reach
 from explorer.engine.tree import Tree
 
@@ -48,8 +47,3 @@ def leaves_needed(tree: Tree, leaf: int, unlimited: Tree) -> int:
     order = best_first(unlimited, children > 0, np.inf)
     turn = order.index(node_at(unlimited, address(tree, leaf)))
     return 1 + int((children[order[: turn + 1]] - 1).sum())
-
-
-def rounded_down(value: float, digits: int = 3) -> float:
-    exact = Decimal(repr(float(value)))
-    return float(exact.quantize(Decimal(1).scaleb(exact.adjusted() - digits + 1), ROUND_FLOOR))

@@ -18,7 +18,7 @@ def rules_table(tree: Tree) -> pd.DataFrame:
     """
     leaves = one_tree(tree).leaves
     rows = tree.records["rows"][leaves]
-    texts = [(rule_text(rule, long=True), _also(rule)) for _, rule in leaf_rules(tree)]
+    texts = [(rule_text(rule), _also(rule)) for _, rule in leaf_rules(tree)]
     if tree.method.leaf == "line":
         fits = zip(leaves, tree.lines(leaves), strict=True)
         predictions = [" ".join(equation_terms(tree, leaf, line)) for leaf, line in fits]
@@ -72,7 +72,7 @@ def _others(condition: Condition, refused: frozenset[int]) -> list[str]:
     feature = condition.feature
 
     def listed(codes: frozenset[int]) -> str:
-        return ", ".join(value_text(feature, code, long=True) for code in sorted(codes))
+        return ", ".join(value_text(feature, code) for code in sorted(codes))
 
     if feature.n_codes - len(refused) - len(condition.codes) > len(refused):
         return [f"any {feature.name}" + (f" except {listed(refused)}" if refused else "")]

@@ -92,7 +92,7 @@ def _key(condition: Condition) -> str:
 
 def _category(condition: Condition, code: int) -> str:
     feature = condition.feature
-    text = value_text(feature, code, long=True)
+    text = value_text(feature, code)
     if feature.edges is not None:
         return text.replace("≤ ", "<=").replace("> ", ">")
     return text.lower() if isinstance(feature.labels[code], bool) else text

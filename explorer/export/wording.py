@@ -16,8 +16,9 @@ def number(value: float, digits: int = 4) -> str:
     """A number to a few significant digits, with all those before the point kept up to a million."""
     if not math.isfinite(value):
         return "–"
-    if digits <= 4 and 1e6 <= abs(value) < 999e6:
-        return f"{value / 1e6:.{digits}g}M"
+    if digits <= 4 and 1e6 <= abs(value) < 1e15:  # as the charts' axes have it
+        size = min(int(math.log10(abs(float(f"{value:.{digits - 1}e}")))) // 3, 4)
+        return f"{value / 1000**size:.{digits}g}{'MGT'[size - 2]}"
     if 10**digits - 0.5 <= abs(value) < 1e9:
         return f"{value:,.0f}"
     return f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
@@ -44,40 +45,39 @@ def label(value: Any) -> str:
     return exact(value) if isinstance(value, float) else str(value)
 
 
-def value_text(feature: Feature, value: float, long: bool = False) -> str:
+def value_text(feature: Feature, value: float) -> str:
     """An encoded value as the user knows it: a number, a date, a category or a bin."""
     if math.isnan(value):
         return "missing"
     if feature.edges is not None:
-        edges, code = [_ordered(feature, edge, long) for edge in feature.edges], int(value)
+        edges, code = [_ordered(feature, edge) for edge in feature.edges], int(value)
         if code in (0, len(edges)):
             return (f"> {edges[-1]}" if code else f"≤ {edges[0]}") if edges else "any"
         return f"({edges[code - 1]}, {edges[code]}]"
     if feature.grouped:
         return label(feature.labels[int(value)]) if value >= 0 else "unseen"
-    return _ordered(feature, value, long)
+    return (
+        number(value, 6) if feature.kind == "number" and len(exact(value)) > 14 else _ordered(feature, value)
+    )
 
 
-def _ordered(feature: Feature, value: float, long: bool) -> str:
-    if feature.kind == "date":
-        return date(value)
-    return exact(value) if long or len(exact(value)) <= 14 else number(value, 6)
+def _ordered(feature: Feature, value: float) -> str:
+    return date(value) if feature.kind == "date" else exact(value)
 
 
 def bound_text(feature: Feature, bound: Bound) -> str:
     return date(bound.value) if feature.kind == "date" else exact(bound.short)
 
 
-def edge_text(condition: Condition, most: int | None = None, long: bool = False) -> str:
+def edge_text(condition: Condition, most: int | None = None) -> str:
     """A condition without the feature's name, as on an edge: "≤ 0.5", "red, blue", "> 3 or missing".
 
     Missing values are mentioned when training had some. Past `most` categories the rest are counted.
-    With `long`, the edges of bins keep every digit.
     """
     feature, above, up_to = condition.feature, condition.above, condition.up_to
     if feature.grouped:
         codes = sorted(condition.codes)
-        text = ", ".join(value_text(feature, code, long) or "(empty)" for code in codes[:most])
+        text = ", ".join(value_text(feature, code) or "(empty)" for code in codes[:most])
         text += f" and {len(codes) - most:,} more" if most and len(codes) > most else ""
     elif above and up_to:
         text = f"({bound_text(feature, above)}, {bound_text(feature, up_to)}]"
@@ -94,14 +94,14 @@ def _or_missing(condition: Condition, text: str) -> str:
     return f"{text} or missing" if condition.missing and condition.feature.gaps else text
 
 
-def condition_text(condition: Condition, most: int | None = None, long: bool = False) -> str:
+def condition_text(condition: Condition, most: int | None = None) -> str:
     """A condition in full: "5 < x ≤ 9", "colour is red or missing"."""
     feature, above, up_to = condition.feature, condition.above, condition.up_to
     if above and up_to and condition.present:
         return _or_missing(
             condition, f"{bound_text(feature, above)} < {feature.name} ≤ {bound_text(feature, up_to)}"
         )
-    text = edge_text(condition, most, long)
+    text = edge_text(condition, most)
     if len(condition.codes) > 1:
         return f"{feature.name} is one of {text}"
     ordered = condition.present and (above or up_to or (feature.edges and text[0] in "≤>"))
@@ -112,9 +112,9 @@ def condition_text(condition: Condition, most: int | None = None, long: bool = F
     )
 
 
-def rule_text(rule: list[Condition], most: int | None = None, long: bool = False) -> str:
+def rule_text(rule: list[Condition], most: int | None = None) -> str:
     """Conditions joined by "and"; one that has alternatives of its own is bracketed."""
-    texts = [(condition_text(c, most, long), c.missing and c.present and c.feature.gaps) for c in rule]
+    texts = [(condition_text(c, most), c.missing and c.present and c.feature.gaps) for c in rule]
     return (
         " and ".join(f"({text})" if either and len(rule) > 1 else text for text, either in texts)
         or "every row"

@@ -41,11 +41,16 @@ class Generator:
         return self.draw(RandomState(seed), rows, float(noise))
 
 
+def _measured(values: np.ndarray) -> np.ndarray:
+    """Rounded to few enough places that a threshold prints in full, and to enough that few rows tie."""
+    return values.round(max(4, len(str(values.shape[-1])) + 1))
+
+
 def _regression(truth: Truth, features: list[str], rows: int, noise: float, wild: float = 0) -> Generator:
     """Features uniform on [0, 1), and Gaussian noise. A share `wild` of rows lands far above the rest."""
 
     def draw(random: RandomState, rows: int, noise: float) -> pd.DataFrame:
-        frame = pd.DataFrame({name: random.rand(rows) for name in features})
+        frame = pd.DataFrame({name: _measured(random.rand(rows)) for name in features})
         errors = random.randn(rows)
         if wild:
             errors += (random.rand(rows) < wild) * random.uniform(20, 60, rows)
@@ -89,7 +94,7 @@ def _draw_sine(random: RandomState, rows: int, noise: float) -> pd.DataFrame:
 
 
 def _blurred(random: RandomState, points: np.ndarray, noise: float, labels: pd.Series) -> pd.DataFrame:
-    x1, x2 = points + noise * random.randn(*points.shape)
+    x1, x2 = _measured(points + noise * random.randn(*points.shape))
     return pd.DataFrame({"x1": x1, "x2": x2, "class": labels})
 
 

@@ -20,6 +20,7 @@ st.set_page_config("Tree Explorer", ICON, "wide", initial_sidebar_state=264)
 st.html(f"<style>{canvas.asset('page.css')}</style>")
 page = st.navigation([navigation.page(name) for name in navigation.PAGES], position="top")
 visitor = visit.current()
+visitor.turn_to(page.title)
 
 with progress("app"):
     with st.container(key="notices"):

@@ -181,7 +181,7 @@ def changed(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
     stale: set[str] = set()
     kinds = {FIELDS[name].kind for name in changes}
     if DATA in kinds:
-        stale |= {name for name, field in FIELDS.items() if field.kind < VISITOR}
+        stale |= {name for name, field in FIELDS.items() if field.kind < VISITOR} | {"lesson", "step"}
     if "target" in changes:
         stale |= {"without", *(name for name, field in FIELDS.items() if field.kind == TREE)}
     if "without" in changes:

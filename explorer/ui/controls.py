@@ -7,10 +7,9 @@ from typing import Any
 import streamlit as st
 
 from explorer.engine.methods import METHODS
-from explorer.export.wording import number
 from explorer.ui.visit import current
 from explorer.ui.workspace import Workspace
-from explorer.views.terms import SETTINGS, TERMS, terms
+from explorer.views.terms import SETTINGS, TERMS, setting_text, terms
 
 _NO_LIMIT = "no limit"
 _LEAF_ROWS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 50_000)
@@ -73,10 +72,10 @@ def ladder(work: Workspace, name: str) -> list[Any]:
             if work.method.classifies
             else work.keep(("scale", work.method.name), lambda: _root_error(work))
         )
-        powers = range(
-            math.floor(math.log10(top)) - (2 if work.method.classifies else 4),
-            math.floor(math.log10(top)) + 2,
-        )
+        least = (
+            0.001 if work.method.classifies else top / (50 * work.table.n_rows)
+        )  # well under one row's share
+        powers = range(math.floor(math.log10(least)), math.floor(math.log10(top)) + 2)
         rungs = [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5)]
         return sorted({0.0, now, *(rung for rung in rungs if rung <= 2.5 * top)})
     if name == "min_leaf":
@@ -97,7 +96,7 @@ def setting_slider(work: Workspace, name: str, key: str = "") -> None:
         current().choose(**{name: None if value == _NO_LIMIT else value})
 
     def text(value: Any) -> str:
-        return value if value == _NO_LIMIT else number(value, 4 if value == float(f"{value:.3e}") else 8)
+        return value if value == _NO_LIMIT else setting_text(value)
 
     binding = bound(name, _NO_LIMIT if now is None else now, key, store)
     st.select_slider(SETTINGS[name], options, format_func=text, help=HELP[name] + unit, **binding)

@@ -16,7 +16,7 @@ FORMATS = (
 
 
 def open_file(visit: Visit, name: str, content: bytes, overrides: dict[str, Any] | None = None) -> None:
-    """Make a file the dataset. A link's awaited file, or a new reading of the same one, keeps the settings."""
+    """Make a file the dataset. A link's file, or a new reading of the same one, keeps the settings."""
     awaited = (
         visit["data"] == "upload"
         and visit["file"]
@@ -41,7 +41,7 @@ def open_file(visit: Visit, name: str, content: bytes, overrides: dict[str, Any]
         visit.choose(file=name, read=upload.overrides, **place)
         visit.notices = mismatches(visit.work)
     else:
-        visit.choose(data="upload")
+        visit.choose(data="upload", file=name)
 
 
 def file_picker(visit: Visit, label: str) -> None:

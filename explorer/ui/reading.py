@@ -74,7 +74,10 @@ def reading_notes(reading: Reading) -> None:
         st.warning(for_markdown(question))
     if reading.notes:
         with st.container(height=130 if len(reading.notes) > 4 else "content", border=False):
-            st.caption("  \n".join(for_markdown(note) for note in reading.notes[:300]))
+            numbering = ["Rows here count from the top of the file."] * any(
+                c.odd_count for c in reading.columns
+            )
+            st.caption("  \n".join(for_markdown(note) for note in [*reading.notes[:300], *numbering]))
 
 
 def column_types(reading: Reading, overrides: dict[str, Any], overrule: Overrule, key: str) -> None:

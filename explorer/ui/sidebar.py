@@ -20,9 +20,14 @@ def sidebar(visit: Visit) -> None:
     if visit.upload:
         titles["upload"] = shortened(visit.upload.name, 30)
     with st.sidebar:
+        # The browser reports a choice by its label, so a new label needs a new widget.
         help = "A built-in table, your own file, or points that you draw."
         st.selectbox(
-            "Dataset", list(titles), format_func=titles.__getitem__, help=help, **bound("data", visit["data"])
+            "Dataset",
+            list(titles),
+            format_func=titles.__getitem__,
+            help=help,
+            **bound("data", visit["data"], titles["upload"]),
         )
         with contextlib.suppress(InputError):  # the page says what is wrong
             _settings(visit, visit.work)
@@ -34,7 +39,7 @@ def _settings(visit: Visit, work: Workspace) -> None:
     method_menu(work)
     for name in SETTINGS:
         setting_slider(work, name)
-    st.caption(f"The unit of tolS is {terms(work.method).gain}.")
+    st.caption(f"tolS is in {terms(work.method).gain}.")
     with (more := st.popover("Exact values", width="stretch", key="exact", on_change="rerun")):
         if more.open:
             for name in SETTINGS:
@@ -51,6 +56,9 @@ def _settings(visit: Visit, work: Workspace) -> None:
                 help=help,
                 **bound("cut", work.settings.cut),
             )
+    if work["edits"]:
+        help = "The current tree is edited by hand. Bring back the greedy tree."
+        st.button("Undo edits by hand", help=help, width="stretch", on_click=lambda: visit.choose(edits=[]))
     if work["prune"]:
         st.button(
             "Undo pruning",

@@ -2,7 +2,10 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+
+import pandas as pd
 
 from explorer.tables import Reading, inspect_table
 
@@ -22,3 +25,13 @@ class Upload:
         digest = hashlib.sha256(content)
         digest.update(repr(sorted(overrides.items())).encode())
         return cls(name, content, overrides, reading, digest.hexdigest(), shared)
+
+    @cached_property
+    def as_typed(self) -> pd.DataFrame:
+        """The table to hand back: cells that did not fit are kept, and whole numbers stay whole."""
+        frame = self.reading.frame.convert_dtypes(convert_string=False, convert_boolean=False)
+        if odd := {column.name: "category" for column in self.reading.columns if column.odd_count}:
+            types = dict(self.overrides.get("types", {})) | odd
+            text = inspect_table(self.content, **self.overrides | {"types": types}).frame
+            frame[list(odd)] = text[list(odd)]
+        return frame

@@ -11,7 +11,7 @@ import streamlit as st
 from explorer import InputError
 from explorer.engine import Forest, Tree
 from explorer.ui import sources
-from explorer.ui.choices import FIELDS, SHAPING, changed, checked, from_link, to_link
+from explorer.ui.choices import DATA, FIELDS, SHAPING, VISITOR, changed, checked, from_link, to_link
 from explorer.ui.sources import Source
 from explorer.ui.startup import STARTUP
 from explorer.ui.store import SHARED, Store
@@ -36,13 +36,34 @@ class Visit:
     _work: Workspace | None = None
 
     def choose(self, **changes: Any) -> None:
-        self.values = changed(
-            self.values, {name: v if v is None else checked(name, v) for name, v in changes.items()}
-        )
+        """Change some choices. A dataset chosen by itself comes back as the visitor left it."""
+        changes = {name: value if value is None else checked(name, value) for name, value in changes.items()}
+        if "data" in changes:
+            self.remember()
+            own = (
+                {"file": self.upload.name, "read": self.upload.overrides}
+                if changes["data"] == "upload" and self.upload
+                else {}
+            )
+            left = (
+                self.scratch.get(("left", changes["data"], own.get("file")), {}) if len(changes) == 1 else {}
+            )
+            changes = left | own | changes
+        self.values = changed(self.values, changes)
         if changes.keys() - {"node", "stage"}:
             self.notices = []
-        if changes.get("data") == "upload" and self.upload:
-            self.values = changed(self.values, {"file": self.upload.name, "read": self.upload.overrides})
+
+    def remember(self) -> None:
+        """Note the settings of the dataset that is being left, unless they are a lesson's."""
+        if not self["lesson"]:
+            own = {name: value for name, value in self.values.items() if DATA < FIELDS[name].kind < VISITOR}
+            self.scratch["left", self["data"], self["file"]] = own
+
+    def turn_to(self, page: str) -> None:
+        """A player's position means nothing on another page."""
+        if self.scratch.setdefault("page", page) != page:
+            self.scratch["page"] = page
+            self.choose(stage=None)
 
     def __getitem__(self, name: str) -> Any:
         return self.values.get(name, FIELDS[name].default)

@@ -88,6 +88,11 @@ class Workspace:
             return METHODS[self.source.settings["method"]]
         return METHODS[default_method(self.source.frame, self.target)]
 
+    @property
+    def _scaled(self) -> Settings:
+        name = self.method.name
+        return self.keep(("start", name), lambda: starting_settings(self.frames[0], self.target, name))
+
     @cached_property
     def settings(self) -> Settings:
         """The visitor's, over the dataset's own or, failing those, ones scaled to the target."""
@@ -95,9 +100,7 @@ class Workspace:
         if self.target == self.source.target and own.get("method") == name:
             start = dict(own)
         else:
-            start = asdict(
-                self.keep(("start", name), lambda: starting_settings(self.frames[0], self.target, name))
-            )
+            start = asdict(self._scaled)
             start["cut"] = own.get("cut", "observed")
         return Settings(**start | {key: self.values[key] for key in SETTINGS[1:] if key in self.values})
 
@@ -126,10 +129,17 @@ class Workspace:
     def test(self) -> Table:
         return self.keep(("test", self._encoding), lambda: self.table.schema.labelled(self.frames[1]))
 
+    @property
+    def _least_gain(self) -> float:
+        """The min_gain of a full tree. With medians, splitting for no gain can take quadratic time."""
+        return float(f"{self._scaled.min_gain * 1e-5:.0e}") if self.method.leaf == "median" else 0.0
+
     def loosened(self, settings: Settings) -> Settings:
         """Settings for a tree that holds those for nearby values too, so that a slider needs no refit."""
         if self.table.x.size <= _GROWN_WHOLE:
-            return replace(settings, min_gain=0.0, max_depth=None, max_leaves=None)
+            return replace(
+                settings, min_gain=min(settings.min_gain, self._least_gain), max_depth=None, max_leaves=None
+            )
         gain = settings.min_gain and 10.0 ** (2 * math.floor(math.log10(settings.min_gain) / 2 - 0.25))
         limits = [limit for limit in (settings.max_depth, settings.max_leaves) if limit is not None]
         return replace(
@@ -198,6 +208,14 @@ class Workspace:
 
         def make() -> tuple[pd.DataFrame, pd.DataFrame | str]:
             path = pruning_path(self.tree)
+            if self["edits"]:
+                return (
+                    path,
+                    (
+                        "Edits by hand belong to these rows, "
+                        "so they cannot be cross-validated. Undo them to see the curve."
+                    ),
+                )
             try:
                 return path, path_errors(self.tree, path["alpha"].to_numpy(), self.ledgers(self.settings)[1:])
             except InputError as error:
@@ -214,11 +232,20 @@ class Workspace:
     @cached_property
     def forest_key(self) -> tuple[Any, ...]:
         """Members grow in full, as Breiman's do, unless the visitor keeps the sidebar's stopping rules."""
-        settings = Settings(self.method.name, cut=self.settings.cut) if self["full"] else self.settings
+        settings = (
+            Settings(self.method.name, self._least_gain, cut=self.settings.cut)
+            if self["full"]
+            else self.settings
+        )
         if self["full"] and self.method.leaf == "line":  # a line through two rows extrapolates wildly
             settings = replace(settings, min_leaf=self.settings.min_leaf)
         offered = min(self["max_features"] or breiman_features(self.table), len(self.table.x))
         return "forest", settings, offered, self["forest_seed"], self.validation_share, self["trees"]
+
+    @property
+    def single(self) -> "Workspace":
+        """One tree grown as the forest's members are, but on all the rows and with every feature."""
+        return self.varied(**asdict(self.forest_key[1]), edits=[], prune=None)
 
     @cached_property
     def forest(self) -> Forest:

@@ -8,11 +8,11 @@ import pandas as pd
 
 from explorer.engine.compiled import Floats, Ints
 from explorer.engine.features import Feature
-from explorer.engine.slices import category_axis, span
+from explorer.engine.slices import MOST_CATEGORIES, category_axis, span
 from explorer.engine.table import Table
 from explorer.export.wording import date, value_text
 from explorer.views.board import Figure
-from explorer.views.markup import for_plotly, swatch
+from explorer.views.markup import for_plotly, shortened, swatch, width
 from explorer.views.palette import CARD, CLASSES, FAINT, GRID, INK, MUTED, PAPER, class_colour
 
 MOST_POINTS = 2000
@@ -43,6 +43,15 @@ def axis(title: str, most: int = 44, /, **more: Any) -> dict[str, Any]:
 
 def named_ticks(names: list[str], most: int = 18) -> dict[str, Any]:
     return {"tickvals": list(range(len(names))), "ticktext": [for_plotly(name, most) for name in names]}
+
+
+def _category_ticks(names: list[str], upright: bool) -> dict[str, Any]:
+    """Level if the names fit side by side, slanted if there are few, and left out if there are too many."""
+    if upright:
+        return named_ticks(names if len(names) <= 12 else [], 14)
+    if len(names) * (max(map(width, names), default=0) + 1) <= 62:
+        return named_ticks(names, 62) | {"tickangle": 0}
+    return named_ticks(names if len(names) <= 14 else [], 14) | {"tickangle": -25}
 
 
 def line(x: Any, y: Any, colour: str, width: float = 2.5, /, **style: Any) -> Trace:
@@ -175,17 +184,24 @@ class Scale:
         at = pd.Index(self.codes).get_indexer(pd.Index(values))
         return np.where(at < 0, np.nan, at) + (0 if rows is None else jitter(rows, salt))
 
-    def axis(self, most: int = 44, **more: Any) -> dict[str, Any]:
+    def axis(self, upright: bool = False, **more: Any) -> dict[str, Any]:
+        most = 30 if upright else 44
         ticks: dict[str, Any] = {}
-        if self.codes is not None and len(self.codes) <= 41:
-            ticks = named_ticks([value_text(self.feature, code) for code in self.codes]) | {"showgrid": False}
+        title = shortened(self.feature.name, most)
+        if self.codes is not None:
+            ticks = {"showgrid": False} | _category_ticks(
+                [value_text(self.feature, code) for code in self.codes[:41]], upright
+            )
+            shown = np.count_nonzero(~np.isnan(self.codes))
+            if not ticks["tickvals"] or shown == MOST_CATEGORIES < self.feature.n_codes:
+                title = f"{shortened(title, most - 12)} ({shown} of {self.feature.n_codes:,})"
         elif self.feature.kind == "date":
             unit = next((u for u in (86400, 3600, 60, 1) if self.high - self.low > 5 * u), 1e-6)
             at = np.linspace(self.low, self.high, 9)[1::2] // unit * unit
             ticks = {"tickvals": at.tolist(), "ticktext": [date(seconds) for seconds in at]}
         elif self.long_labels:
             ticks = {"exponentformat": "none", "nticks": 6}
-        return axis(self.feature.name, most, range=[self.low, self.end], **(ticks | more))
+        return axis(title, 60, range=[self.low, self.end], **(ticks | more))
 
     def gap_strip(self) -> dict[str, list[Any]]:
         """The shapes and annotations that mark off the missing values."""

@@ -31,7 +31,7 @@ def cut_chart(look: Inspection) -> Figure:
     layout: dict[str, Any] = across.gap_strip() | {
         "xaxis": across.axis(anchor="y", showticklabels=False, title=None),
         "xaxis2": across.axis(anchor="y2"),
-        "yaxis": up.axis(28, domain=UPPER),
+        "yaxis": up.axis(True, domain=UPPER),
         "yaxis2": axis(capital(terms(search.method).score), domain=LOWER, anchor="x2"),
     }
     if not (up.long_labels or across.long_labels):  # measuring them costs plotly a second pass

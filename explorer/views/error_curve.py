@@ -8,7 +8,7 @@ import pandas as pd
 from explorer.engine.compiled import Floats
 from explorer.engine.methods import Method
 from explorer.engine.sweeping import best_and_simplest
-from explorer.export.wording import count
+from explorer.export.wording import count, number
 from explorer.views.board import Figure
 from explorer.views.charts import axis, dots, figure, level, line, padded
 from explorer.views.markup import bold, swatch
@@ -43,7 +43,7 @@ def log_axis(title: str, low: float, high: float, **more: Any) -> dict[str, Any]
         type="log",
         range=ends.tolist(),
         tickvals=ticks,
-        tickformat="~s" if low >= 0.5 else "~g",
+        ticktext=[number(tick) for tick in ticks],
         **more,
     )
 

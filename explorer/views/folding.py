@@ -20,7 +20,7 @@ class Room(NamedTuple):
     height: int
 
 
-TALL, WIDE, HALF, SMALL = Room(660, 650), Room(760, 620), Room(570, 345), Room(620, 270)
+TALL, WIDE, HALF, SMALL = Room(640, 650), Room(690, 570), Room(570, 345), Room(620, 270)
 
 
 def _shown(tree: Tree, node: int, most: int, path: Mapping[int, int]) -> list[int]:
@@ -33,7 +33,12 @@ def _shown(tree: Tree, node: int, most: int, path: Mapping[int, int]) -> list[in
 
 
 def outline(
-    tree: Tree, tips: int, depth: int, focus: int = 0, folds: Mapping[int, int] | None = None
+    tree: Tree,
+    tips: int,
+    depth: int,
+    focus: int = 0,
+    folds: Mapping[int, int] | None = None,
+    branches: int = BRANCHES,
 ) -> Outline:
     """Open the path to `focus`, then the splits that gain most, up to about `tips` ends or `depth` levels.
 
@@ -45,7 +50,7 @@ def outline(
     waiting = [(0.0, top)]
     while waiting:
         node = heapq.heappop(waiting)[1]
-        shown = _shown(tree, node, BRANCHES, path)
+        shown = _shown(tree, node, branches, path)
         fits = ends + len(shown) - 1 <= tips and tree.shape.depth[node] - tree.shape.depth[top] < depth
         if shown and (fits or node in path or node == top):
             opened[node], ends = shown, ends + len(shown) - 1
@@ -88,19 +93,22 @@ def readable(
     level = 66 + 12 * bool(tree.schema.classes) + 14 * bool(notes)
     compact = room.height < TALL.height / 1.5 and (tree.depth + 0.5) * level > 0.8 * room.height
     tips, depth = room.width // 56, max(2, int(room.height / (level - 13 * compact) - 0.65))
+    branches = BRANCHES
     while True:
-        part, picture = draw(outline(tree, tips, depth))
+        part, picture = draw(outline(tree, tips, depth, branches=branches))
         width, height = map(int, re.findall(r'(?:width|height)="(\d+)', picture[:80]))
         levels = int(tree.shape.depth[part.nodes].max())
         if height > room.height and levels > 2:
             depth = levels - 1
         elif width > room.width and len(part.opened) > 1:
             tips = (len(part.nodes) - len(part.opened)) * room.width // width
+        elif width > room.width and branches > 3:
+            branches -= 1
         else:
             break
     hidden = focus not in part.nodes or (focus and tree.children(focus) and focus not in part.opened)
     return (
-        draw(outline(tree, tips, depth, focus if hidden else 0, folds))
+        draw(outline(tree, tips, depth, focus if hidden else 0, folds, branches))
         if hidden or folds
         else (part, picture)
     )

@@ -96,14 +96,13 @@ def growth_step(growth: Growth, step: int) -> Board:
         ours, single = (
             bold(loss_text(method, error)) for error in (growth.test_errors[step], growth.single.test.error)
         )
-        text += f" and the test error {ours}; the single tree's is {single}"
+        text += f" and the test error {ours}; one such tree alone has {single}"
     else:
-        text += f"; the single tree's cross-validated error is {bold(loss_text(method, growth.single_error))}"
+        text += f"; one such tree alone, cross-validated, has {bold(loss_text(method, growth.single_error))}"
     features = len(forest.schema.features)
+    some = f"{forest.max_features} of {features:,} features"
     text += (
-        ". "
-        "Each split tries "
-        f"{'every feature: plain bagging' if forest.max_features == features else f'{forest.max_features} of {features:,} features'}."
+        f". Each split tries {some if forest.max_features < features else 'every feature: plain bagging'}."
     )
     panels = {"fit": _average(growth, step), "says": sentence(text)}
     if growth.lines:
@@ -126,7 +125,7 @@ def _average(growth: Growth, step: int) -> Panel:
             line(*staircase(cells, fit, fit), VALIDATION, 1, opacity=max(0.14, 0.7 / len(recent)))
             for fit in recent
         ]
-        data += [trace_of(single, view, OTHER, 2.5), line(*staircase(cells, average, average), BEST, 3.5)]
+        data += [trace_of(single, view, OTHER, 1.5), line(*staircase(cells, average, average), BEST, 3.5)]
         legend = swatch(BEST, "average") + swatch(VALIDATION, "each tree") + swatch(OTHER, "the single tree")
         note = (
             f"The newest {_FAINT_LINES} trees are drawn."

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.engine.candidates import FeatureScan
 from explorer.engine.compiled import Floats, Ints
 from explorer.engine.conditions import candidate_branches
+from explorer.engine.scan import MOST_FOR_SUBSETS
 from explorer.engine.sides import Sides, sides
 from explorer.engine.slices import MOST_CATEGORIES
 from explorer.export.wording import edge_text, number, value_text
@@ -38,16 +39,16 @@ def group_chart(look: Inspection) -> Figure:
         up = axis("Rows", range=[0, tallest * 1.25], nticks=5, tickformat=",d" if tallest > 4 else None)
     else:
         data, targets = look.scatter(across)
-        up = replace(targets, high=targets.high + (targets.high - targets.low) / 8).axis(28)
+        up = replace(targets, high=targets.high + (targets.high - targets.low) / 8).axis(True)
     layout = {
-        "xaxis": across.axis(anchor="y", tickangle=0 if len(codes) <= 8 else "auto"),
+        "xaxis": across.axis(anchor="y"),
         "yaxis": up | {"domain": _UPPER},
         "barmode": "stack",
     }
     if scan.multiway or (search.method.multiway and look.k < 0):
         return _feature_bars(look, data, layout)
     ks = _listed(look)
-    names = [edge_text(candidate_branches(scan, k)[0], 4) for k in ks.tolist()]
+    names = [_left_side(scan, k) for k in ks.tolist()]
     chart = _bars(look, data, layout, names, search.scores(scan.index, ks), scan.allowed[ks], ks == scan.best)
     if not len(ks):
         return chart
@@ -60,6 +61,14 @@ def group_chart(look: Inspection) -> Figure:
     ]
     start = int(np.flatnonzero(ks == look.k)[0])
     return chart | {"pointer": pointer(at, start, marks, "y2", action="pick", values=picks, **readout)}
+
+
+def _left_side(scan: FeatureScan, k: int) -> str:
+    """The categories that go left; of many, which are in order of target, their number."""
+    left = candidate_branches(scan, k)[0]
+    if len(scan.codes) <= MOST_FOR_SUBSETS or len(left.codes) < 3:
+        return edge_text(left)
+    return f"first {len(left.codes):,} of {len(scan.codes):,}{' or missing' * left.missing}"
 
 
 def _listed(look: Inspection) -> Ints:
@@ -114,8 +123,9 @@ def _feature_bars(look: Inspection, data: list[Trace], layout: dict[str, Any]) -
     search = look.search
     order = range(len(search.scans)) if look.hidden else search.ranking
     scans = [search.scans[j] for j in order if search.scans[j].scan.size][:MOST_BARS]
-    scores = np.array([look.score(s.index, s.best if s.best >= 0 else int(s.gain.argmax())) for s in scans])
-    allowed = np.array([s.best >= 0 and search.ratings.offered[s.index] for s in scans], bool)
+    measure = look.gain if search.method.ratio else look.score
+    scores = np.array([measure(s.index, s.best if s.best >= 0 else int(s.gain.argmax())) for s in scans])
+    allowed = np.array([s.best >= 0 and search.merits[s.index] > -np.inf for s in scans], bool)
     best = np.array([search.winner is not None and s.index == search.winner[0] for s in scans], bool)
     chart = _bars(look, data, layout, [s.feature.name for s in scans], scores, allowed, best)
     if not scans:
@@ -135,7 +145,12 @@ def _bars(
     allowed: Any,
     best: Any,
 ) -> Figure:
-    error, demand, hidden = look.search.error, look.demand(), look.hidden
+    error, demand, hidden, ratio = look.search.error, look.demand(), look.hidden, look.search.method.ratio
+    end = (
+        (1.0 if hidden else 1.1 * max(scores.max(initial=0), look.tree.settings.min_gain))
+        if ratio
+        else 1.14 * error
+    )
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -146,8 +161,8 @@ def _bars(
     }
     bars |= {
         "y": np.arange(len(names)),
-        "x": scores * (not hidden),
-        "textposition": "auto",
+        "x": np.maximum(scores, 0) * (not hidden),
+        "textposition": np.where(scores * (not hidden) > 0.3 * end, "inside", "outside"),
         "cliponaxis": False,
     }
     bars |= {"insidetextfont": {"color": np.where(allowed, PAPER, INK)}}
@@ -155,15 +170,21 @@ def _bars(
         "text": ["?" if hidden else number(s) + " ★" * bool(b) for s, b in zip(scores, best, strict=True)]
     }
     bars |= {"marker": {"color": np.where(best, BEST, np.where(allowed, MUTED, FAINT))}}
-    title = f"{capital(terms(look.search.method).score)} after the split"
+    title = (
+        "Gain ratio (more is better)"
+        if ratio
+        else f"{capital(terms(look.search.method).score)} after the split"
+    )
     layout |= {
-        "xaxis2": axis(title, anchor="y2", range=[0, 1.14 * error or 1]),
-        "yaxis2": axis("", domain=[0, LOWER[1] - 0.03], anchor="x2", showgrid=False, **named_ticks(names, 24))
+        "xaxis2": axis(title, anchor="y2", range=[0, end or 1]),
+        "yaxis2": axis("", domain=[0, LOWER[1] - 0.03], anchor="x2", showgrid=False, **named_ticks(names, 26))
         | {"range": [max(len(names), 3) - 0.5, -0.5], "tickfont": {"color": INK}},
         "shapes": [],
         "annotations": [],
     }
-    lines = [(error, MUTED, "dot", "no split", "left")]
+    lines = [] if ratio else [(error, MUTED, "dot", "no split", "left")]
+    if ratio and look.tree.settings.min_gain:
+        demand, error = look.tree.settings.min_gain, end
     if demand is not None and not hidden:
         lines.append(
             (max(demand, 0), RULE, "dash", "tolS demands", "right" if demand > error / 4 else "left")

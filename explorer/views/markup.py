@@ -55,7 +55,8 @@ def swatch(colour: str, text: object) -> str:
 
 def bar(share: float, text: object) -> str:
     """A small bar, and the number that it stands for."""
-    return f'<span class="bar"><i style="width:{100 * min(max(share, 0), 1):.1f}%"></i></span>{escaped(text)}'
+    length = 100 * min(max(share, 0), 1)
+    return f'<nobr><span class="bar"><i style="width:{length:.1f}%"></i></span>{escaped(text)}</nobr>'
 
 
 def table(head: Sequence[str], rows: Iterable[str], kind: str = "") -> str:
@@ -65,11 +66,12 @@ def table(head: Sequence[str], rows: Iterable[str], kind: str = "") -> str:
 
 
 def row(cells: Iterable[str], attributes: str = "") -> str:
-    return f"<tr {attributes}>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
+    tagged = (cell if cell.startswith("<td") else f"<td>{cell}</td>" for cell in cells)
+    return f"<tr {attributes}>{''.join(tagged)}</tr>"
 
 
 def name_cell(name: str) -> str:
-    return f'<span class="name" title="{escaped(name)}">{escaped(shortened(name, 20))}</span>'
+    return f'<td class="names" title="{escaped(shortened(name, 400))}">{escaped(shortened(name, 20))}</td>'
 
 
 def figures(pairs: Iterable[tuple[str, str]]) -> str:

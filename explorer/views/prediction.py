@@ -9,7 +9,7 @@ from explorer.engine.conditions import condition_into
 from explorer.engine.forest import Forest
 from explorer.engine.slices import Change, Model, members
 from explorer.engine.tree import Tree
-from explorer.export.wording import count, edge_text, prediction_text, target_text, value_text
+from explorer.export.wording import count, edge_text, exact, prediction_text, target_text, value_text
 from explorer.views.board import Board, Panel, board, panel, sentence
 from explorer.views.folding import TALL, folded_note, path_states, readable
 from explorer.views.forest_parts import spread_panel
@@ -57,14 +57,14 @@ def _tests(tree: Tree, leaf: int, values: Floats) -> Panel:
     for node in tree.path(leaf)[1:][-200:]:
         condition = condition_into(tree, node)
         value, feature = values[condition.index], condition.feature
-        outcome = escaped(shortened(edge_text(condition, 3), 30))
+        outcome = name_cell(edge_text(condition, 3))
+        if (cut := condition.above or condition.up_to) and (value <= cut.value) != (value <= cut.short):
+            outcome = f"{'>' if condition.above else '≤'} {exact(cut.value)} (the drawing rounds it)"
         if np.isnan(value):
             outcome = bold("as training's gaps did" if feature.gaps else "largest branch", "right")
         elif feature.grouped and value not in condition.codes:
             outcome = bold("new: largest branch", "right")
-        lines.append(
-            row([name_cell(feature.name), escaped(shortened(value_text(feature, value), 18)), outcome])
-        )
+        lines.append(row([name_cell(feature.name), name_cell(value_text(feature, value)), outcome]))
     return panel(
         "Each test",
         html=table(["Feature", "Value", "Branch"], lines, "ranks") if lines else "A lone root makes no test.",
@@ -80,8 +80,8 @@ def _changes(tree: Tree, changes: Sequence[Change]) -> Panel:
             row(
                 [
                     name_cell(feature.name),
-                    escaped(shortened(to, 24)),
-                    bold(shortened(target_text(tree, change.prediction), 18)),
+                    name_cell(to),
+                    bold(shortened(target_text(tree, change.prediction), 14)),
                 ]
             )
         )

@@ -219,7 +219,7 @@ def _decision(tree: Tree, review: Review, node: int, rule: list[Any], facts: Flo
                 f"Expected errors as a leaf: {rows:,} × {rate} = {leaf}.<br>The same estimate, "
                 f"summed over the subtree's leaves: {subtree}."
             ),
-            "The leaf is no more than 0.1 worse, so the subtree goes."
+            "The subtree does not beat the leaf by more than 0.1, so it goes."
             if pruned
             else "The subtree is better by more than 0.1, so it stays.",
         ]

@@ -9,7 +9,7 @@ from explorer.engine.candidates import FeatureScan
 from explorer.engine.table import Schema
 from explorer.export.wording import date, label, number
 from explorer.views.inspection import Inspection
-from explorer.views.markup import bar, escaped, name_cell, row, shortened, table
+from explorer.views.markup import bar, name_cell, row, table
 from explorer.views.thinning import thinned
 
 MOST_LISTED = 30
@@ -64,7 +64,7 @@ def _why_not(look: Inspection, scan: FeatureScan) -> str:
 def _best_cut(look: Inspection, scan: FeatureScan, most: float) -> list[str]:
     name, why = name_cell(scan.feature.name), _why_not(look, scan)
     if scan.best < 0:
-        return [name, _sparkline(scan, most), why, ""]
+        return [name, _sparkline(scan, most), name_cell(why), ""]
     test = (
         look.test(scan.index, scan.best)
         .removeprefix(scan.feature.name)
@@ -75,7 +75,7 @@ def _best_cut(look: Inspection, scan: FeatureScan, most: float) -> list[str]:
     return [
         name,
         _sparkline(scan, most),
-        why or f'<span title="{escaped(test)}">{escaped(shortened(test.strip(), 16))}</span>',
+        name_cell(why or test.strip()),
         gain,
     ]
 
@@ -104,14 +104,14 @@ def _sparkline(scan: FeatureScan, most: float) -> str:
 def _information(look: Inspection, scan: FeatureScan) -> list[str]:
     name = name_cell(scan.feature.name)
     if why := _why_not(look, scan):
-        return [name, f'<span class="spill">{why}</span>', "", "", ""]
+        return [name, f'<td colspan="4">{why}</td>']
     left, split = look.score(scan.index, scan.best), float(scan.information(np.array([scan.best]))[0])
     gain = look.search.ratings.gain[scan.index] / look.search.unit  # for a number, after paying for its cuts
     return [name, *(f"{round(value, 3) + 0.0:.3f}" for value in (left, gain, split, gain / split))]
 
 
 def candidate_listing(candidates: pd.DataFrame, schema: Schema) -> pd.DataFrame:
-    """`tree.candidates` for reading: categories and dates as text, and no empty columns."""
+    """`tree.candidates` for reading: the best first, categories and dates as text, and no empty columns."""
 
     def listed(members: Any) -> str:
         return ", ".join(map(label, members[:50])) + (
@@ -123,4 +123,6 @@ def candidate_listing(candidates: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     if (dated := listing["feature"].isin(dates) & np.isfinite(listing["threshold"])).any():
         listing.insert(2, "date", listing["threshold"][dated].map(date))
         listing.loc[dated, "threshold"] = np.nan
-    return listing.dropna(axis="columns", how="all") if len(listing) else listing
+    listing = listing.dropna(axis="columns", how="all") if len(listing) else listing
+    blanks = {name: "" for name in ("categories", "date", "missing") if name in listing}
+    return listing.fillna(blanks).sort_values(["chosen", "allowed", "gain"], ascending=False, kind="stable")

@@ -11,7 +11,7 @@ from explorer.engine.compiled import Floats, Ints
 from explorer.engine.slices import Grid, Model, grid
 from explorer.engine.table import Table
 from explorer.engine.tree import Tree
-from explorer.export.wording import among, value_text
+from explorer.export.wording import among, exact, value_text
 from explorer.views.board import Figure
 from explorer.views.charts import (
     MOST_POINTS,
@@ -32,11 +32,14 @@ _SQUARES = 160  # and along each of two
 
 
 def default_features(model: Model, table: Table) -> list[int]:
-    """The one or two features to draw along: the most important of those that vary."""
+    """The one or two features to draw along: the most important, but for those with too many categories."""
     varying = table.varying or [0]
     if len(varying) <= 2:
         return varying
-    return sorted(varying, key=lambda j: -model.importance[j])[:2]
+    return sorted(
+        varying,
+        key=lambda j: (not model.importance[j], table.schema.features[j].n_codes > 14, -model.importance[j]),
+    )[:2]
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +124,7 @@ class Slice:
 
     def figure(self, data: list[Trace], **layout: Any) -> Figure:
         across, up = self.scales
-        return figure(data, xaxis=across.axis(), yaxis=up.axis(30), **(across.gap_strip() | layout))
+        return figure(data, xaxis=across.axis(), yaxis=up.axis(True), **(across.gap_strip() | layout))
 
     def note(self, cells: Grid, brief: bool = False) -> str:
         """Says where the other features are held, and whatever was thinned."""
@@ -136,8 +139,9 @@ class Slice:
             return " Other features are held at typical values." * bool(others) + " A sample of rows." * (
                 len(self.rows) < self.table.n_rows
             )
-        text += "" if cells.exact else " Detail finer than the screen is left out."
-        return text + sampled_note(len(self.rows), self.table.n_rows)
+        text += "" if cells.exact else " Finer detail and rarer categories are left out."
+        drawn = np.count_nonzero(~np.isnan(self.places(self.rows)).any(axis=0))
+        return text + sampled_note(int(drawn), self.table.n_rows)
 
     def key(self, tree: Tree) -> str:
         target, colours = self.table.schema.target, Colours(tree)
@@ -155,6 +159,6 @@ class Slice:
 
 def _rough(table: Table, j: int, value: float) -> str:
     feature = table.schema.features[j]
-    if feature.kind == "number" and not feature.grouped and value == value:
+    if feature.kind == "number" and not feature.grouped and len(exact(value)) > 8:
         return among(value, float(table.bounds[j, 1] / 2 - table.bounds[j, 0] / 2), 3)
     return shortened(value_text(feature, value), 20)

@@ -70,7 +70,8 @@ def _search(look: Inspection) -> Panel:
     elif look.tree.method.multiway:
         title, note = (
             "Class mix of each branch, and each feature's score",
-            "Click a bar to see that feature's branches.",
+            "Click a bar to see that feature's branches."
+            + " Pale bars fail tolN or the average gain." * look.tree.method.ratio,
         )
     else:
         title = f"Rows by category, and the {words.score} of each split"

@@ -50,7 +50,7 @@ def surface_chart(tree: Tree, view: Slice, plane: Tree | None = None) -> tuple[F
         "hoverinfo": "skip",
     }
     points |= {"marker": {"size": 2, "color": INK, "opacity": 0.6}}
-    axes = [view.scales[0].axis(20), view.scales[1].axis(20), axis(table.schema.target.name, 20)]
+    axes = [view.scales[0].axis(True), view.scales[1].axis(True), axis(table.schema.target.name, 20)]
     scene: dict[str, Any] = {
         name: {k: v for k, v in a.items() if k != "automargin"}
         | {"title": {"text": a["title"]["text"]}, "showbackground": False}

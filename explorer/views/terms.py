@@ -53,3 +53,8 @@ def loss_text(method: Method, error: float) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def setting_text(value: float) -> str:
+    """Short if the value is round, and otherwise long enough to tell it from its neighbours."""
+    return number(value, 4 if value == float(f"{value:.3e}") else 12)

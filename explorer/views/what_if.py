@@ -16,7 +16,7 @@ from explorer.views.error_curve import KEY, MARKS, error_curve, log_axis, outcom
 from explorer.views.markup import bold
 from explorer.views.overview import fit_panel, tree_panel
 from explorer.views.palette import BEST, CARD, INK, PAPER, RULE, VALIDATION
-from explorer.views.terms import SETTINGS, loss_name, loss_text
+from explorer.views.terms import SETTINGS, loss_name, loss_text, setting_text
 
 _AXES = {"min_gain": "tolS", "min_leaf": "tolN", "max_depth": "depth", "max_leaves": "leaves"}
 _GRID = ["main tree", "main fit", "says says"], "53fr 47fr", "1fr 1fr auto"
@@ -72,7 +72,8 @@ def curve_board(curve: Curve, tree: Tree) -> Board:
     return {"panels": {"main": panel("Error", note, controls, plot=chart, legend=KEY)}}
 
 
-def curve_step(curve: Curve, place: int, tree: Tree, features: Sequence[int], adopted: bool) -> Board:
+def curve_step(curve: Curve, place: int, tree: Tree, features: Sequence[int], adopted: str) -> Board:
+    """`adopted` says in what sense this is the current setting, or is empty."""
     value = curve.values[place]
     use = (
         None
@@ -84,7 +85,7 @@ def curve_step(curve: Curve, place: int, tree: Tree, features: Sequence[int], ad
         "fit": fit_panel(tree, features, brief=True),
         "says": sentence(outcome_text(curve.results, place, tree.method), [use]),
     }
-    heading = f"{SETTINGS[curve.name]} = {number(value, 6)}{' (current)' * adopted}"
+    heading = f"{SETTINGS[curve.name]} = {setting_text(value)}{adopted and f' ({adopted})'}"
     return board(*_GRID, panels, heading=heading)
 
 
@@ -150,7 +151,7 @@ def map_board(results: pd.DataFrame, tree: Tree, features: Sequence[int], folds:
         "stronger colour is better. Click a cell to adopt it."
     )
     legend = f'<span class="key">▢ current</span>{MARKS}'
-    here = bold(f"tolS {number(tree.settings.min_gain, 6)}, tolN {tree.settings.min_leaf}:")
+    here = bold(f"tolS {setting_text(tree.settings.min_gain)}, tolN {tree.settings.min_leaf}:")
     panels = {
         "main": panel(
             "Cross-validated error",

@@ -9,7 +9,7 @@ from scripts.live import settle
 def test_the_tree_lights_folds_zooms_and_downloads(visit):
     page = visit("tree?data=staircase")
     page.locator("#n1").click()
-    expect(panel(page, "rule")).to_contain_text("If x ≤ 0.3983, then y =")
+    expect(panel(page, "rule")).to_contain_text("If x ≤ 0.3982, then y =")
     press(page, "Fold")
     expect(page.locator("#n2")).to_have_count(0)
     page.locator("#n1").click()

@@ -35,6 +35,7 @@ def main(page):
 
 def test_an_upload_is_read_kept_on_failure_private_and_asked_for_by_its_link(visit):
     page = visit("data")
+    upload(page, "first.csv", b"a,b\n1.5,2\n3.5,4\n")
     upload(page, "房价.csv", HOUSES.encode("gbk"))
     expect(main(page)).to_contain_text("30 training rows, 0 test rows")
     expect(page.get_by_role("combobox", name="Delimiter")).to_have_value("auto: semicolon")
@@ -48,6 +49,9 @@ def test_an_upload_is_read_kept_on_failure_private_and_asked_for_by_its_link(vis
     expect(main(other)).to_contain_text("Open it again")
     assert "北京" not in other.content()
     upload(other, "房价.csv", HOUSES.encode("gbk"))
+    expect(panel(other, "figures")).to_contain_text("mean absolute error")
+    choose(other, "Dataset", "Iris")
+    choose(other, "Dataset", "房价.csv")
     expect(panel(other, "figures")).to_contain_text("mean absolute error")
 
 

@@ -3,11 +3,12 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from explorer.engine import grow
-from explorer.engine.curves import gain_steps
+from explorer.engine import grow, prune, pruning_path
+from explorer.engine.curves import gain_steps, path_errors, size_steps
 from explorer.engine.edits import address, node_at
 from explorer.engine.nodes import Stop
 from explorer.engine.remedy import leaves_needed, remedy
+from explorer.engine.sweeping import over_folds
 from explorer.tables import load_dataset
 
 FRAME = load_dataset("surface", rows=60)
@@ -47,3 +48,21 @@ def test_leaves_needed_is_when_a_leafs_turn_comes():
         needed = leaves_needed(tree, leaf, grow(FRAME, "y"))
         trees = [grow(FRAME, "y", max_leaves=limit) for limit in (needed - 1, needed)]
         assert [bool(t.children(node_at(t, address(tree, leaf)))) for t in trees] == [False, True]
+
+
+def test_size_steps_run_from_the_root_to_the_whole_tree():
+    whole = grow(FRAME, "y", min_leaf=4)
+    assert size_steps(whole, whole.settings, "max_depth") == list(range(whole.depth + 1))
+    assert size_steps(whole, whole.settings, "max_leaves") == list(range(1, whole.n_leaves + 1))
+
+
+def test_path_errors_equal_pruning_each_fold():
+    tree, fold = grow(FRAME, "y", min_leaf=6), np.arange(60) % 3
+    path = pruning_path(tree)
+    folds = over_folds(FRAME, "y", [tree.settings], fold, 0, lambda ledger: ledger)[0][1:]
+    results = path_errors(tree, path["alpha"].to_numpy(), folds)
+    assert results["leaves"].tolist() == path["leaves"].tolist()
+    for place, middle in enumerate(np.sqrt(path["alpha"] * path["alpha"].shift(-1)).fillna(1e9)):
+        pruned = [prune(grow(FRAME[fold != k], "y", min_leaf=6), alpha=middle * 2 / 3) for k in range(3)]
+        misses = np.concatenate([(t.predict(FRAME) - FRAME["y"])[fold == k] for k, t in enumerate(pruned)])
+        assert results["cv_error"][place] == pytest.approx((misses**2).mean())

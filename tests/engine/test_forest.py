@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from engine.naive import CLASSIFIERS
-from engine.samples import ALL, JIT, assert_same, mean_loss, mixed_table, numeric_table, sized
+from engine.samples import ALL, assert_same, mean_loss, mixed_table, numeric_table, sized
 from sklearn import datasets
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
@@ -82,7 +82,7 @@ def bundled(load):
     return x.assign(y=y)
 
 
-@pytest.mark.skipif(not JIT, reason="a few per cent can be told apart only with thousands of trees and rows")
+@pytest.mark.needs_jit  # a few per cent can be told apart only with thousands of trees and rows
 @pytest.mark.parametrize(
     ("make", "classes"),
     [

@@ -36,10 +36,10 @@ def test_a_printed_threshold_parts_the_same_rows(x, cut):
     assert x[1] <= float(re.search(r"IF x ≤ (\S+)", text)[1]) < x[2]
 
 
-def test_bin_edges_keep_their_digits():
+def test_bin_edges_part_the_same_rows():
     x = 1e9 + np.arange(20) / 7
     rule = rules_table(grow(pd.DataFrame({"x": x, "y": np.arange(20) > 3}), "y", method="id3"))["rule"][0]
-    assert float(rule.removeprefix("x ≤ ")) == x[3]
+    assert x[3] <= float(rule.removeprefix("x ≤ ")) < x[4]
 
 
 def test_rules_say_where_missing_and_unseen_values_go():

@@ -6,9 +6,10 @@ import pytest
 from apps import panels, run, visit_with
 
 from explorer.engine import grow
-from explorer.tables import load_dataset
+from explorer.tables import load_dataset, to_csv
 from explorer.ui import workspace
 from explorer.ui.store import SHARED, Store
+from explorer.ui.uploads import Upload
 from explorer.ui.visit import Visit
 
 
@@ -82,3 +83,34 @@ def test_the_store_drops_the_least_recently_used_past_its_bound():
         store.get(key, lambda: np.zeros(125))
         store.get(0, lambda: pytest.fail("a recent result was dropped"))
     assert [key for key in range(50) if store.peek(key) is not None] == [0, *range(31, 50)]
+
+
+def test_a_tree_compared_with_itself_moves_no_row():
+    assert panels(run("what_if", data="iris", view="compare"))["moved"]["note"].startswith("0 of 150 rows")
+
+
+def test_a_hand_edited_tree_does_not_borrow_the_greedy_trees_cross_validation():
+    shown = panels(run("prune", edits=[[[], "x", 0.06, [], False]], max_depth=1))
+    assert "cannot be cross-validated" in shown["side"]["html"]
+    assert "cross-validated" not in shown["says"]["html"]
+
+
+def test_a_players_position_stays_on_its_page():
+    visit = Visit({"stage": 1, "trees": 5}, [])
+    run("prune", visit)
+    assert "With 5 trees" in panels(run("forest", visit))["says"]["html"]
+
+
+def test_another_dataset_ends_a_lesson():
+    visit = Visit({"data": "lenses", "lesson": "5-entropy", "step": 2}, [])
+    visit.choose(data="iris")
+    assert visit.values == {"data": "iris"}
+
+
+def test_a_table_is_handed_back_with_the_cells_that_did_not_fit():
+    cells = "".join(f"{i},{'暂无' if i == 7 else i},{i if i else ''}\n" for i in range(40))
+    content = f"a,b,c\n{cells}"
+    assert (
+        to_csv(Upload.read("t.csv", content.encode(), {}).as_typed).decode("utf-8-sig").split()
+        == content.split()
+    )

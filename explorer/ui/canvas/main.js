@@ -9,6 +9,11 @@ import { plotlyReady } from "./plot.js";
 const KEPT = 60; // steps held in memory
 const boards = new WeakMap();
 
+// A slider that was moved by pointer gives the keys back, so that the arrows step again.
+document.addEventListener("pointerup", () =>
+  setTimeout(() => document.activeElement.closest("[data-testid=stSlider]") && document.activeElement.blur(), 100),
+);
+
 export async function render(component) {
   const { parentElement: parent, data } = component;
   showAddress(data.address);
@@ -134,12 +139,13 @@ class Board {
     if (changed) this.root.dataset.paints = performance.now();
   }
 
-  // Take the rest of the window's height, but for `below` pixels.
+  // Take the rest of the window's height, but for `below` pixels; unless it is so narrow that panels stack.
   fill() {
     if (this.below === null) return;
     const scrolled = this.root.closest("[data-testid=stMain]")?.scrollTop ?? 0;
     const top = this.root.getBoundingClientRect().top + scrolled;
-    this.root.style.setProperty("--height", `${Math.max(440, Math.floor(innerHeight - top - this.below))}px`);
+    const stacked = this.root.clientWidth <= 760;
+    this.root.style.height = stacked ? "" : `${Math.max(440, Math.floor(innerHeight - top - this.below))}px`;
   }
 
   pointers() {

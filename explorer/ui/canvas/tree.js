@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 
-const [SMALLEST, LARGEST] = [0.7, 1.5]; // the scales at which a drawing opens
+const [SMALLEST, LARGEST] = [0.6, 1.5]; // the scales at which a drawing opens
 
 export class TreeView {
   constructor(body, _, host) {
@@ -48,7 +48,7 @@ export class TreeView {
     this.stage.classList.toggle("clickable", clickable);
     for (const [part, kind] of this.parts) {
       part.setAttribute("class", `${kind} ${(/^[nec]\d/.test(part.id) && spec.states?.[part.id.slice(1)]) || ""}`);
-      if (clickable && /^[nm]/.test(part.id)) part.tabIndex = spec.steps ? -1 : 0;
+      if (clickable && /^[nm]/.test(part.id)) part.tabIndex = 0;
       if (part.id === focused) part.focus({ preventScroll: true });
     }
     this.moved = true;
@@ -64,7 +64,7 @@ export class TreeView {
   fit(smallest) {
     const { clientWidth: width, clientHeight: height } = this.body;
     const zoom = parseFloat(getComputedStyle(this.body).fontSize) / 14;
-    const scale = Math.max(smallest * zoom, Math.min(LARGEST * zoom, width / this.width, height / this.height));
+    const scale = Math.max(smallest, Math.min(LARGEST * zoom, width / this.width, height / this.height));
     this.place((width - scale * this.width) / 2, Math.max(0, (height - scale * this.height) / 2), scale);
   }
 

@@ -51,5 +51,9 @@ def unfold(folds: dict[int, int], clicked: str | None) -> int | None:
     if clicked is None or clicked == "up":
         return None
     node = int(clicked.removeprefix("m"))
-    folds[node] = (folds.get(node) or BRANCHES) + BRANCHES * clicked.startswith("m")
+    folds[node] = (
+        folds.get(node, 0) + BRANCHES + BRANCHES * (node not in folds)
+        if clicked.startswith("m")
+        else folds.get(node) or BRANCHES
+    )
     return node

@@ -53,23 +53,25 @@ def forest_controls(work: Workspace) -> None:
 
 
 def _cross_validated(work: Workspace) -> float:
-    """Of the single tree as the settings grow it, and as cost-complexity pruning cuts it back."""
     if work.table.n_rows < 2:
         return math.nan
-    alpha = work["prune"][1] if work["prune"] and work["prune"][0] == "alpha" else 0.0
-    outcomes = [book.along(work.settings, "alpha", [alpha]) for book in work.ledgers(work.settings)]
+    outcomes = [
+        book.along(work.settings, "min_gain", [work.settings.min_gain])
+        for book in work.ledgers(work.settings)
+    ]
     return float(summarise(outcomes)["cv_error"].iloc[0])
 
 
 @scene
 def forest_growth(visit: Visit, work: Workspace) -> None:
     forest, features = work.forest, work.features(work.forest)
-    version = work.forest_key, work.tree_key, tuple(features)
+    version = work.forest_key, tuple(features)
 
     def make() -> Growth:
         test_errors = forest.errors_on(work.test) if work.test.n_rows else None
-        single = work.scored(work.tree, work.tree_key)
-        error = single.test.error if work.test.n_rows else _cross_validated(work)
+        alone = work.single
+        single = alone.scored(alone.tree, alone.tree_key)
+        error = single.test.error if work.test.n_rows else _cross_validated(alone)
         return Growth.of(forest, single, Slice(work.table, features), test_errors, error)
 
     growth, total = work.keep(("growth", version), make), len(forest.trees)

@@ -32,6 +32,7 @@ PICTURES: dict[str, Any] = {
 def enter(visit: Visit, name: str, number: int) -> None:
     """Go to a step, counted from 1. The visitor's own settings wait for their return."""
     if visit["lesson"] is None:
+        visit.remember()
         visit.scratch["before lessons"] = visit.values
     kept = {"present": visit["present"], "lesson": name, "step": number}
     visit.values = changed({}, STARTUP.lessons[name].steps[number - 1].choices | kept)

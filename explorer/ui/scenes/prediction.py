@@ -99,7 +99,7 @@ def whole_table(visit: Visit, model: Model) -> None:
                 "new",
             )
     reading_notes(reading)
-    result, x = with_predictions(model, reading.frame)
+    result, x = with_predictions(model, kept[1])
     unseen = np.array([f.kind == "category" for f in model.schema.features])[:, None] & (x < 0)
     gaps, strangers = count(np.isnan(x).any(axis=0).sum(), "row"), count(unseen.any(axis=0).sum(), "row")
     st.caption(
@@ -113,7 +113,10 @@ def whole_table(visit: Visit, model: Model) -> None:
         type="primary",
         on_click="ignore",
     )
-    st.dataframe(result.head(1000), hide_index=True, height=300)
+    added = list(result.columns[reading.frame.shape[1] :])
+    st.dataframe(
+        result.head(1000), hide_index=True, height=300, column_order=[*added, *reading.frame.columns[:200]]
+    )
 
 
 def _read_for(model: Model, name: str, content: bytes, overrides: dict[str, Any]) -> Upload:
@@ -133,13 +136,13 @@ def _read_for(model: Model, name: str, content: bytes, overrides: dict[str, Any]
     )
 
 
-def with_predictions(model: Model, frame: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+def with_predictions(model: Model, upload: Upload) -> tuple[pd.DataFrame, np.ndarray]:
     """The table with its new columns, which never replace one of the same name; and its encoded rows."""
-    x = model.schema.encode(frame)
+    x = model.schema.encode(upload.reading.frame)
     added = {"prediction": model.schema.decode(model.estimate(x))}
     if isinstance(model, Tree):
         added["leaf"] = model.route(x)
-    result = frame.copy(deep=False)
+    result = upload.as_typed.copy(deep=False)
     for name, values in added.items():
         while name in result.columns:
             name += "_"

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from explorer import InputError
-from explorer.engine.curves import round_between
 from explorer.engine.pruning import collapse_alphas, review_held_out, review_order, review_pessimistic
+from explorer.engine.rounding import round_between
 from explorer.engine.scoring import held_out_losses, rows_reaching, savings, training_losses
 from explorer.ui import canvas
 from explorer.ui.scenes import folds_of, scene, unfold

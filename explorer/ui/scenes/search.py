@@ -137,7 +137,14 @@ def _candidates(tree: Tree, node: int, search: Search) -> None:
             f"left after the split. Click a heading to sort.{cut}"
         )
     )
-    st.dataframe(candidate_listing(search.frame(taken, most), tree.schema), hide_index=True, height=380)
+    short = dict.fromkeys(("score", "gain"), st.column_config.NumberColumn(format="%.6g"))
+    st.dataframe(
+        candidate_listing(search.frame(taken, most), tree.schema),
+        hide_index=True,
+        height=380,
+        placeholder="",
+        column_config=short,
+    )
     st.download_button(
         "Download CSV",
         lambda: to_csv(candidate_listing(search.frame(taken), tree.schema)),

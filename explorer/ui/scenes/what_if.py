@@ -58,6 +58,7 @@ def _adopt(visit: Visit, action: str, value: Any) -> None:
 
 @scene
 def error_curve(visit: Visit, work: Workspace) -> None:
+    current = "current, but for edits and pruning" if work["edits"] or work["prune"] else "current"
     work = _greedy(work)
     curve, features = curve_of(work), work.features(work.tree)
     now = getattr(work.settings, curve.name)
@@ -65,10 +66,10 @@ def error_curve(visit: Visit, work: Workspace) -> None:
 
     def board(place: int) -> Any:
         tree = work.grown(replace(work.settings, **{curve.name: curve.values[place]}))
-        return curve_step(curve, place, tree, features, place == home)
+        return curve_step(curve, place, tree, features, current if place == home else "")
 
     at = home if work["stage"] is None else min(work["stage"], len(curve.values) - 1)
-    version = work.data_key, work.settings, curve.name, features
+    version = work.data_key, work.settings, curve.name, features, current
     steps = canvas.Steps(len(curve.values), at, board, lambda place: visit.choose(stage=place), version, 700)
     canvas.show(
         "curve",
@@ -93,7 +94,7 @@ def compare(visit: Visit, work: Workspace) -> None:
     moved = work.keep(
         ("moved", before.data_key, before.tree_key, work.tree_key), lambda: moved_rows(a.tree, b.tree, frame)
     )
-    moved = moved.assign(Actual=frame[work.target])
+    moved = moved.assign(Actual=frame[work.target].loc[moved.index])
     folds = {name: folds_of(visit, name, w) for name, w in (("A", before), ("B", work))}
 
     def act(action: str, value: Any, _: int) -> None:

@@ -16,9 +16,8 @@ def number(value: float, digits: int = 4) -> str:
     """A number to a few significant digits, with all those before the point kept up to a million."""
     if not math.isfinite(value):
         return "–"
-    if digits <= 4 and 1e6 <= abs(value) < 1e15:  # as the charts' axes have it
-        size = min(int(math.log10(abs(float(f"{value:.{digits - 1}e}")))) // 3, 4)
-        return f"{value / 1000**size:.{digits}g}{'MGT'[size - 2]}"
+    if digits <= 4 and 1e6 <= abs(value) < 999e6:
+        return f"{value / 1e6:.{digits}g}M"
     if 10**digits - 0.5 <= abs(value) < 1e9:
         return f"{value:,.0f}"
     return f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")

@@ -131,7 +131,7 @@ def current() -> Visit:
     if "visit" not in st.session_state:
         values, notices = from_link(st.query_params.to_dict())
         visit = st.session_state["visit"] = Visit(values, notices, STARTUP.upload)
-        if STARTUP.upload and "data" not in values:
+        if STARTUP.upload and not values.keys() & {"data", "lesson"}:
             visit.values = {"data": "upload", "file": STARTUP.upload.name} | values
         _follow_link(visit)
     return cast(Visit, st.session_state["visit"])

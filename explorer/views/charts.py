@@ -38,7 +38,8 @@ def axis(title: str, most: int = 44, /, **more: Any) -> dict[str, Any]:
         "title": {"text": for_plotly(title, most), "standoff": 6, "font": {"size": 13}},
         "tickfont": {"color": MUTED},
     }
-    return style | named | {"automargin": True, "exponentformat": "SI"} | more
+    huge = max(map(abs, more.get("range") or [0])) >= 1e9  # as `wording.number` writes them
+    return style | named | {"automargin": True, "exponentformat": "e" if huge else "SI"} | more
 
 
 def named_ticks(names: list[str], most: int = 18) -> dict[str, Any]:
@@ -185,7 +186,7 @@ class Scale:
         return np.where(at < 0, np.nan, at) + (0 if rows is None else jitter(rows, salt))
 
     def axis(self, upright: bool = False, **more: Any) -> dict[str, Any]:
-        most = 30 if upright else 44
+        most = 24 if upright else 44
         ticks: dict[str, Any] = {}
         title = shortened(self.feature.name, most)
         if self.codes is not None:

@@ -46,7 +46,11 @@ def cut_chart(look: Inspection) -> Figure:
     if look.hidden:
         chart = _without_scores(data, layout, "Hidden. Click or drag to place your cut, then press Reveal.")
     else:
-        layout["yaxis2"]["range"] = heights_shown = _score_range(look, scores)
+        heights_shown = _score_range(look, scores)
+        layout["yaxis2"] |= {
+            "range": heights_shown,
+            "exponentformat": axis("", range=heights_shown)["exponentformat"],
+        }
         chart = figure(data + _curves(look, ks, x, scores), **layout)
         marks += _parts(look, found, x, scores) + _landmarks(look, across, x[ks == scan.best], *heights_shown)
     readout = look.readout(_names(look, ks, thresholds), ks, found)

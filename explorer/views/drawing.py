@@ -9,7 +9,7 @@ import graphviz
 import numpy as np
 import pygraphviz
 
-from explorer.engine.conditions import branches, rule_for
+from explorer.engine.conditions import Condition, branches, rule_for
 from explorer.engine.tree import Tree
 from explorer.export.wording import count, edge_text, equation_terms, rule_text, target_text
 from explorer.views.markup import escaped, shortened, width
@@ -52,7 +52,7 @@ def graph(tree: Tree, outline: Outline, notes: Mapping[int, str] | None = None) 
             "ordering": "out",
             "pad": "0.08",
         },
-        node_attr={"shape": "box", "style": "rounded,filled", "fontname": _FONT, "margin": "0.05,0.02"}
+        node_attr={"shape": "box", "style": "rounded,filled", "fontname": _FONT, "margin": "0.06,0.035"}
         | {"width": "0.5", "height": "0.2", "color": FAINT, "fillcolor": CARD, "fontcolor": INK},
         edge_attr={"arrowhead": "none", "color": FAINT, "fontname": _FONT, "fontcolor": INK},
     )
@@ -76,7 +76,7 @@ def graph(tree: Tree, outline: Outline, notes: Mapping[int, str] | None = None) 
     for node, shown in outline.opened.items():
         conditions = dict(zip(tree.children(node), branches(tree, node), strict=True))
         for child in shown:
-            text, pen = edge_text(conditions[child], 4), 1 + 8 * rows[child] / rows[0]
+            text, pen = _edge_label(conditions[child]), 1 + 8 * rows[child] / rows[0]
             label = _box([_line(part, 13) for part in _wrapped(text)])
             tip = _tip(edge_text(conditions[child], 40))
             # The condition is a node of its own, so that it sits on its edge, right above the child.
@@ -87,6 +87,15 @@ def graph(tree: Tree, outline: Outline, notes: Mapping[int, str] | None = None) 
             _stub(dot, f"m{node}", f"+ {hidden:,} more", tooltip="Show more branches")
             dot.edge(f"n{node}", f"m{node}", style="dotted", minlen="5")
     return dot
+
+
+def _edge_label(condition: Condition) -> str:
+    """As many of the categories as fit, or else just their number."""
+    texts = (edge_text(condition, most) for most in (5, 3, 2))
+    counted = (
+        f"{len(condition.codes):,} categories{' or missing' * (condition.missing and condition.feature.gaps)}"
+    )
+    return next((text for text in texts if width(text) <= 40 or len(condition.codes) < 2), counted)
 
 
 def _stub(dot: graphviz.Digraph, name: str, text: str, tooltip: str) -> None:

@@ -93,7 +93,7 @@ def readable(
     level = 66 + 12 * bool(tree.schema.classes) + 14 * bool(notes)
     compact = room.height < TALL.height / 1.5 and (tree.depth + 0.5) * level > 0.8 * room.height
     tips, depth = room.width // 56, max(2, int(room.height / (level - 13 * compact) - 0.65))
-    branches = BRANCHES
+    branches, reach = BRANCHES, depth
     while True:
         part, picture = draw(outline(tree, tips, depth, branches=branches))
         width, height = map(int, re.findall(r'(?:width|height)="(\d+)', picture[:80]))
@@ -108,7 +108,7 @@ def readable(
             break
     hidden = focus not in part.nodes or (focus and tree.children(focus) and focus not in part.opened)
     return (
-        draw(outline(tree, tips, depth, focus if hidden else 0, folds, branches))
+        draw(outline(tree, tips, reach if hidden else depth, focus if hidden else 0, folds, branches))
         if hidden or folds
         else (part, picture)
     )

@@ -13,7 +13,7 @@ from explorer.engine.sides import Sides, sides
 from explorer.engine.tree import Tree
 from explorer.export.wording import condition_text, number, target_text
 from explorer.views.charts import Scale, Trace, class_key, rows_as_dots, sample
-from explorer.views.markup import escaped
+from explorer.views.markup import escaped, shortened
 from explorer.views.palette import CLASSES, FAINT, INK, class_colour
 from explorer.views.terms import terms
 
@@ -120,7 +120,7 @@ class Inspection:
     def readout(self, names: list[str], ks: Ints, found: Sides) -> dict[str, Any]:
         """The line that follows the pointer: a candidate, its two sides, and their sum."""
         search, tree, scan = self.search, self.tree, self.scan
-        columns: list[Any] = [[escaped(name) for name in names]]
+        columns: list[Any] = [[escaped(shortened(name, 46)) for name in names]]
 
         def field(values: Any) -> str:
             columns.append(values)

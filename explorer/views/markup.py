@@ -71,7 +71,7 @@ def row(cells: Iterable[str], attributes: str = "") -> str:
 
 
 def name_cell(name: str) -> str:
-    return f'<td class="names" title="{escaped(shortened(name, 400))}">{escaped(shortened(name, 20))}</td>'
+    return f'<td class="names" title="{escaped(shortened(name, 400))}">{escaped(shortened(name, 60))}</td>'
 
 
 def figures(pairs: Iterable[tuple[str, str]]) -> str:

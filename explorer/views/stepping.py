@@ -7,6 +7,7 @@ import numpy as np
 from explorer.engine.compiled import Ints
 from explorer.engine.conditions import rule_for
 from explorer.engine.nodes import Stop
+from explorer.engine.slices import MOST_CATEGORIES
 from explorer.export.wording import count, rule_text
 from explorer.views.arithmetic import arithmetic
 from explorer.views.board import Board, Control, Figure, Panel, board, button, panel, sentence
@@ -79,7 +80,9 @@ def _search(look: Inspection) -> Panel:
         note += f" These are the best of {scan.scan.size:,}." if scan.scan.size > MOST_BARS else ""
     if scan.feature.edges is not None:
         note += " ID3 has put these values in quantile bins."
-    if scan.numeric or not look.tree.schema.classes:
+    if len(scan.codes) > MOST_CATEGORIES:
+        note += f" The {MOST_CATEGORIES} commonest categories are drawn."
+    elif scan.numeric or not look.tree.schema.classes:
         note += sampled_note(len(look.shown_rows), len(look.search.rows))
     sweeps = scan.scan.size > 1
     controls = [button("Scan ▸", "scan", help="Try every candidate in turn (key S).") if sweeps else None]

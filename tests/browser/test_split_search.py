@@ -14,6 +14,7 @@ def test_the_textbook_file_opens_from_the_command_line(visit, textbook):
         go_to(page, "Tree")
         expect(panel(page, "fit")).to_contain_text("Each coloured step is a leaf.")
         expect(panel(page, "tree")).to_contain_text("3.987")
+        expect(heading(visit(f"{server.url}lessons?lesson=5-entropy"))).to_contain_text("24 rows")
 
 
 def test_keys_buttons_and_clicks_step_and_the_link_follows(visit):

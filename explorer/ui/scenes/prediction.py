@@ -59,7 +59,11 @@ def _field(feature: Feature, value: Any, key: str) -> Any:
     name, value = for_markdown(shortened(feature.name, 36)), None if pd.isna(value) else value
     if key not in st.session_state:  # a widget can be emptied only if its own default is None
         st.session_state[key] = (
-            value if value is None else float(value) if feature.kind == "number" else label(value)
+            value
+            if value is None
+            else float(value)
+            if feature.kind == "number"
+            else label(value).removesuffix(" 00:00:00" * (feature.kind == "date"))
         )
     common: Any = {"key": key, "placeholder": "missing"}
     if feature.kind == "number":

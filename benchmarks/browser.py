@@ -14,14 +14,16 @@ from benchmarks.measure import Row
 from scripts import live
 
 # What is on screen, or null while that is incomplete.
-_OURS = """() => { const c = [...document.querySelectorAll('[data-testid=stMain] .canvas[data-step]')].at(-1);
+_OURS = """() => {
+    const c = [...document.querySelectorAll('[data-testid=stMain] .canvas:has(.stage svg)')].at(-1);
     return c ? c.dataset.paints : null }"""
 _PLAIN = """() => {
     const marks = [...document.querySelectorAll('.gtitle, [data-testid=stGraphVizChart] .graph > text')];
     const texts = new Set(marks.map((mark) => mark.textContent));
     return marks.length === 3 && texts.size === 1 ? [...texts][0] : null }"""
 _WATCH = """(shown) => { const now = eval(shown), before = now();
-    window.answered = new Promise((done) => {
+    window.answered = new Promise((done, fail) => {
+      setTimeout(() => fail(new Error('nothing was painted')), 60000);
       const started = (event) => {
         const look = () => [null, before].includes(now()) ? requestAnimationFrame(look)
           : setTimeout(() => done(performance.now() - event.timeStamp));
@@ -65,16 +67,20 @@ def _keys(page: Page, *keys: str) -> Callable[[int], None]:
     return lambda turn: page.keyboard.press(keys[turn % len(keys)])
 
 
-def _slide(page: Page, shown: str) -> float:
-    """A click further along the tolS slider, to a value not tried before. It counts from the release."""
+def _slide(page: Page, shown: str, reach: int) -> float:
+    """Clicks along the tolS slider, each on a new value, `reach` ms after the pointer gets there."""
     slider = page.locator("[data-testid=stSlider]").first.bounding_box()
     assert slider
-    places = (0.8, 0.36, 0.66, 0.47, 0.92, 0.57)
+    places = (0.8, 0.36, 0.66) if reach else (0.47, 0.92, 0.57)
 
     def click(turn: int) -> None:
-        page.mouse.click(slider["x"] + places[turn] * slider["width"], slider["y"] + slider["height"] - 19)
+        page.mouse.move(slider["x"] + places[turn] * slider["width"], slider["y"] + slider["height"] - 19)
+        page.wait_for_timeout(reach)
+        page.mouse.down()
+        page.mouse.up()
+        page.mouse.move(600, 5)
 
-    return _answer(page, shown, click, len(places), "pointerup")
+    return _answer(page, shown, click, len(places), "pointerdown")
 
 
 def stepping() -> Iterator[Row]:
@@ -88,11 +94,14 @@ def stepping() -> Iterator[Row]:
             ):
                 page = _opened(browser, url, shown)
                 step = _answer(page, shown, _keys(page, "ArrowRight"), 12)
-                timed.append((step, _slide(page, shown)))
+                timed.append((step, _slide(page, shown, 300), _slide(page, shown, 0)))
                 page.context.close()
             steps[rows] = timed[0][0]
             yield Row("a step, against the plain page", f"{rows:,} rows", timed[0][0], timed[1][0], 4)
             yield Row("a tolS change, against the plain page", f"{rows:,} rows", timed[0][1], timed[1][1], 4)
+            yield Row(
+                "… clicked the instant the pointer arrives", f"{rows:,} rows", timed[0][2], timed[1][2], 4
+            )
         for name, size in (("staircase", "1,000,000 × 1"), ("friedman1&min_gain=100000", "750,000 × 10")):
             page = _opened(browser, f"{app.url}?data={name}&rows=1000000", _OURS)
             step = _answer(page, _OURS, _keys(page, "ArrowRight"), 7)

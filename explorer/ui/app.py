@@ -1,5 +1,10 @@
 """The script that Streamlit runs: the frame round every page."""
 
+# The server imports this module on another thread as it starts. Asking for the same one first waits for
+# that import, whereas two threads that enter the engine by different modules can deadlock or fail.
+import explorer.ui.warming  # noqa: F401
+
+# isort: split
 import streamlit as st
 
 from explorer.ui import canvas, navigation, visit

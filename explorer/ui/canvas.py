@@ -8,11 +8,17 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from explorer.ui.visit import current
+from explorer.ui.choices import changed
+from explorer.ui.ladders import ladder, rung_text
+from explorer.ui.visit import Visit, current
+from explorer.ui.workspace import Workspace
 from explorer.views.board import Board, to_json
 from explorer.views.palette import DARK
+from explorer.views.terms import SETTINGS
 
 Action = Callable[[str, Any, int], None]  # given the action, its value, and the step on show
+_PREVIEWED = 25_000  # cells up to which a board for every value of a slider is cheap
+_LOCAL = ("node", "trail", "focus", "stage", "working", "along")  # choices that only a board shows
 
 
 class Steps(NamedTuple):
@@ -31,17 +37,15 @@ def asset(name: str) -> str:
     return (Path(__file__).with_name("canvas") / name).read_text(encoding="utf-8")
 
 
-def packed(board: Board) -> dict[str, Any]:
+def _packed(make: Callable[..., Board], *arguments: Any) -> dict[str, Any]:
     """Each panel as its own text, so that the browser can tell at a glance which have changed."""
+    board = make(*arguments)
     layout = {name: value for name, value in board.items() if name != "panels"}
-    return {
-        "layout": to_json(layout),
-        "panels": {name: to_json(panel) for name, panel in board["panels"].items()},
-    }
+    return {"layout": to_json(layout), "panels": {name: to_json(p) for name, p in board["panels"].items()}}
 
 
-def _packed_step(board: Callable[[int], Board], index: int) -> dict[str, Any]:
-    return packed(board(index))
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
 def show(
@@ -50,64 +54,56 @@ def show(
     act: Action | None = None,
     steps: Steps | None = None,
     *,
+    preview: Callable[[Workspace], Board] | None = None,
     below: int | None = 12,
     keys: Mapping[str, list[Any]] | None = None,
 ) -> None:
     """Show a board, with the current one of `steps` laid over it.
 
-    It fills the window but for `below` pixels; with None it is as tall as its content. `keys` binds keys to
-    actions. A board given as a function is made only when the browser lacks it.
+    A board given as a function is made only when the browser lacks it. `preview` makes the whole board
+    for other settings, so that it can follow a slider during the drag. The canvas fills the window but
+    for `below` pixels; with None it is as tall as its content. `keys` binds keys to actions.
     """
     visit = current()
-    request = visit.scratch.pop((key, "request"), None)
-    data: dict[str, Any] = {
-        "steps": {},
-        "count": 0,
-        "index": 0,
-        "version": "",
-        "below": below,
-        "keys": keys or {},
-    }
-    data |= {
-        "dark": DARK,
-        "address": visit.link(),
-        "plots": below is not None,
-        "answers": visit.scratch.get((key, "turn")),
-    }
-    wanted, known = [], False
+    request, version = visit.scratch.pop((key, "request"), None), _digest(steps.version) if steps else ""
+    known = bool(steps and request and request["version"] == version)
+    data = {"steps": {}, "count": 0, "index": 0, "version": version, "below": below, "keys": keys or {}}
+    data |= {"dark": DARK, "address": visit.link(), "answers": visit.scratch.get((key, "turn"))}
     if steps:
-        version = hashlib.sha256(repr(steps.version).encode()).hexdigest()[:16]
-        data |= {"count": steps.total, "index": steps.at, "version": version, "pace": steps.pace}
-        known = request is not None and request["version"] == version
         wanted = [index for index in request["wanted"] if 0 <= index < steps.total] if known else [steps.at]
-        for index in wanted:
-            data["steps"][str(index)] = visit.work.store.get(
-                (key, version, index), partial(_packed_step, steps.board, index)
-            )
-    if not known and (board or steps):
-        data["board"] = packed(board() if callable(board) else board or {"panels": {}})
+        made = {i: visit.work.store.get((key, version, i), partial(_packed, steps.board, i)) for i in wanted}
+        data |= {"count": steps.total, "index": steps.at, "pace": steps.pace, "steps": made}
+    if (board or steps) and not known:
+        data["board"] = _packed(board if callable(board) else lambda: board or {"panels": {}})
+    if preview and visit.work.table.x.size <= _PREVIEWED and visit["member"] is None:
+        data["previews"] = _previews(visit, preview, visit.scratch.pop((key, "peek"), None))
 
     def on_go() -> None:
         request = visit.scratch[key, "request"] = st.session_state[key]["go"]
-        visit.scratch[key, "turn"] = request["turn"]
+        visit.scratch[key, "turn"], visit.scratch[key, "peek"] = request["turn"], request.get("peek")
         if steps and request["index"] != steps.at and 0 <= request["index"] < steps.total:
             steps.move(request["index"])
 
     def on_act() -> None:
-        event, before = st.session_state[key]["act"], _outside_the_board(visit.values)
+        event, before = st.session_state[key]["act"], visit.values
         if act:
             act(event["action"], event.get("value"), event["index"])
-        if _outside_the_board(visit.values) != before:
+        if any(before.get(name) != visit.values.get(name) for name in {*before, *visit.values} - {*_LOCAL}):
             st.rerun()
 
     component = st.components.v2.component("canvas", js=asset("loader.js"), isolate_styles=False)
     component(key=key, data=data, on_go_change=on_go, on_act_change=on_act)
 
 
-def _outside_the_board(values: Mapping[str, Any]) -> dict[str, Any]:
-    """The choices that the sidebar or the page's own controls may show, unlike those local to a fragment."""
-    return {
-        name: value
-        for name, value in values.items()
-        if name not in ("node", "focus", "stage", "working", "along")
+def _previews(visit: Visit, preview: Callable[[Workspace], Board], peek: Any) -> dict[str, Any]:
+    """Each slider's labels, and the boards for those that the browser has asked to `peek` at."""
+    work, boards = visit.work, {}
+    rungs = {name: {rung_text(value): value for value in ladder(work, name)} for name in SETTINGS}
+    for name, label in peek or ():
+        if label in rungs.get(name, ()):
+            values = changed(work.values, work.with_place({name: rungs[name][label]}))
+            boards[f"{name} {label}"] = _packed(preview, Workspace(values, work.source, work.private))
+    sliders = {
+        name: {"labels": list(rungs[name]), "now": rung_text(getattr(work.settings, name))} for name in rungs
     }
+    return {"basis": _digest((work.source.key, work.values)), "sliders": sliders, "boards": boards}

@@ -125,6 +125,7 @@ FIELDS = {
     "row": Field(PLACE, maybe(whole(1))),
     "model": Field(VISITOR, one_of("tree", "forest", "opened"), "tree", plain=True),
     "node": Field(PLACE, maybe(whole(0))),
+    "trail": Field(PLACE, maybe(list_of(whole(0), 10_000))),  # the node as the children that lead to it
     "focus": Field(PLACE, maybe(record(whole(0), whole(0), maybe(whole(0))))),
     "stage": Field(PLACE, maybe(whole(0))),
     "view": Field(VISITOR, maybe(text), plain=True),
@@ -184,6 +185,8 @@ def changed(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
         stale |= {name for name, field in FIELDS.items() if field.kind < VISITOR} | {"lesson", "step"}
     if "target" in changes:
         stale |= {"without", *(name for name, field in FIELDS.items() if field.kind == TREE)}
+    if "node" in changes:
+        stale |= {"trail"}
     if "without" in changes:
         stale |= {"max_features"}
     if "method" in changes:

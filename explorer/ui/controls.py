@@ -1,20 +1,16 @@
 """Widgets that show one of the visitor's choices and change it."""
 
-import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from explorer.engine.methods import METHODS
+from explorer.ui.ladders import NO_LIMIT, ladder, rung_text
 from explorer.ui.visit import current
 from explorer.ui.workspace import Workspace
-from explorer.views.terms import SETTINGS, TERMS, setting_text, terms
+from explorer.views.terms import SETTINGS, TERMS, terms
 
-_NO_LIMIT = "no limit"
-_LEAF_ROWS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 50_000)
-_DEPTHS = (*range(11), 12, 15, 20, 30)
-_LEAVES = (*range(1, 11), 12, 16, 24, 32, 64, 128, 256, 1024)
 HELP = {
     "min_gain": "A split must lower the error by at least this much.",
     "min_leaf": "Each side of a split must keep at least this many rows.",
@@ -63,43 +59,16 @@ def method_menu(work: Workspace, key: str = "") -> None:
     )
 
 
-def ladder(work: Workspace, name: str) -> list[Any]:
-    """Round values of a setting that span its useful range, with the current one among them."""
-    now = getattr(work.settings, name)
-    if name == "min_gain":
-        top = (
-            0.5
-            if work.method.classifies
-            else work.keep(("scale", work.method.name), lambda: _root_error(work))
-        )
-        least = (
-            0.001 if work.method.classifies else top / (50 * work.table.n_rows)
-        )  # well under one row's share
-        powers = range(math.floor(math.log10(least)), math.floor(math.log10(top)) + 2)
-        rungs = [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5)]
-        return sorted({0.0, now, *(rung for rung in rungs if rung <= 2.5 * top)})
-    if name == "min_leaf":
-        return sorted({1, 2, now, *(rows for rows in _LEAF_ROWS if rows <= work.table.n_rows / 2)})
-    return [*sorted({*(_DEPTHS if name == "max_depth" else _LEAVES), now} - {None}), None]
-
-
-def _root_error(work: Workspace) -> float:
-    return float(work.grown(work.settings).records["error"][0]) or 1.0
-
-
 def setting_slider(work: Workspace, name: str, key: str = "") -> None:
-    options = [_NO_LIMIT if value is None else value for value in ladder(work, name)]
+    options = [NO_LIMIT if value is None else value for value in ladder(work, name)]
     now = getattr(work.settings, name)
     unit = f" Its unit is {terms(work.method).gain}." if name == "min_gain" else ""
 
     def store(value: Any) -> None:
-        current().choose(**{name: None if value == _NO_LIMIT else value})
+        current().choose(**{name: None if value == NO_LIMIT else value})
 
-    def text(value: Any) -> str:
-        return value if value == _NO_LIMIT else setting_text(value)
-
-    binding = bound(name, _NO_LIMIT if now is None else now, key, store)
-    st.select_slider(SETTINGS[name], options, format_func=text, help=HELP[name] + unit, **binding)
+    binding = bound(name, NO_LIMIT if now is None else now, key, store)
+    st.select_slider(SETTINGS[name], options, format_func=rung_text, help=HELP[name] + unit, **binding)
 
 
 def setting_box(work: Workspace, name: str) -> None:
@@ -108,5 +77,5 @@ def setting_box(work: Workspace, name: str) -> None:
     if name == "min_gain":
         st.number_input(SETTINGS[name], 0.0, 1e300, format="%g", help=HELP[name], **binding)
     else:
-        empty: Any = {} if name == "min_leaf" else {"value": None, "placeholder": _NO_LIMIT}
+        empty: Any = {} if name == "min_leaf" else {"value": None, "placeholder": NO_LIMIT}
         st.number_input(SETTINGS[name], int(name != "max_depth"), 10**9, help=HELP[name], **empty, **binding)

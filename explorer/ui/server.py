@@ -1,6 +1,8 @@
 """The `tree-explorer` command."""
 
 import argparse
+import ctypes
+import gc
 import ipaddress
 import os
 import sys
@@ -105,14 +107,21 @@ def _canvas_file(request: Request) -> Response:
     return FileResponse(path, media_type=kind, headers={"Cache-Control": "no-cache"})
 
 
+def _release_memory() -> None:
+    """Collect garbage, and hand freed pages back: allocators otherwise keep them for later."""
+    gc.collect()
+    if release := getattr(sys.modules.get("pyarrow"), "default_memory_pool", None):
+        release().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 async def _sweep_up() -> None:
     """Free what departed visitors left. Streamlit expires a session only when it next looks at its list."""
-    from explorer.ui.store import release_memory
-
     while True:
         await anyio.sleep(GRACE_SECONDS / 3)
         Runtime.instance()._session_mgr.list_sessions()
-        await anyio.to_thread.run_sync(release_memory)
+        await anyio.to_thread.run_sync(_release_memory)
 
 
 def _prepare() -> None:

@@ -1,8 +1,5 @@
 """Results worth keeping, within a bound on their size."""
 
-import ctypes
-import gc
-import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -10,7 +7,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-import pyarrow
 
 T = TypeVar("T")
 _ALWAYS_KEPT = 12  # whatever they weigh: what one page needs at once
@@ -64,14 +60,6 @@ def weigh(value: Any, depth: int = 6) -> int:
             part for name, part in fields.items() if name not in ("table", "schema", "feature", "source")
         ]
     return 64 + (sum(weigh(part, depth - 1) for part in parts) if depth else 0)
-
-
-def release_memory() -> None:
-    """Collect garbage, and hand freed pages back: allocators otherwise keep them for later."""
-    gc.collect()
-    pyarrow.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 SHARED = Store(200_000_000, 600)  # for built-in data only

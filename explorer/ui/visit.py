@@ -1,7 +1,7 @@
 """One visitor's session: their choices, their file and their private cache. Nothing here is shared."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, cast
 
@@ -40,15 +40,13 @@ class Visit:
         changes = {name: value if value is None else checked(name, value) for name, value in changes.items()}
         if "data" in changes:
             self.remember()
-            own = (
-                {"file": self.upload.name, "read": self.upload.overrides}
-                if changes["data"] == "upload" and self.upload
-                else {}
-            )
-            left = (
-                self.scratch.get(("left", changes["data"], own.get("file")), {}) if len(changes) == 1 else {}
-            )
-            changes = left | own | changes
+            upload = self.upload if changes["data"] == "upload" else None
+            left = self.scratch.get(("left", changes["data"], upload and upload.name), {})
+            own = {"file": upload.name, "read": upload.overrides} if upload else {}
+            changes = (left if len(changes) == 1 else {}) | own | changes
+        elif self["node"]:
+            with suppress(InputError):  # there may be no tree to keep a place in
+                changes = self.work.with_place(changes)
         self.values = changed(self.values, changes)
         if changes.keys() - {"node", "stage"}:
             self.notices = []

@@ -12,7 +12,7 @@ from explorer import InputError
 from explorer.engine import Forest, Tree, prune, pruning_path
 from explorer.engine.curves import path_errors
 from explorer.engine.cutting import cut
-from explorer.engine.edits import apply_edits
+from explorer.engine.edits import address, apply_edits
 from explorer.engine.features import kind_of
 from explorer.engine.forest import breiman_features, grow_members
 from explorer.engine.growing import grow_table
@@ -173,6 +173,26 @@ class Workspace:
         rule, value = self["prune"]
         how = {rule: self.growing_frames[1] if rule == "holdout" else value}
         return self.keep(("pruned", self.tree_key), lambda: prune(self.edited[0], **how))
+
+    def node_in(self, tree: Tree) -> int | None:
+        """The visitor's node; after a change of settings, the nearest that this tree has to it."""
+        if self["trail"] is None:
+            return self["node"] if self["node"] is not None and self["node"] < tree.n_nodes else None
+        node = 0
+        for child in self["trail"]:
+            if child >= len(children := tree.children(node)):
+                break
+            node = children[child]
+        return node
+
+    def with_place(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """Changes that renumber the nodes also note the way to the visitor's."""
+        if not self["node"] or self["member"] is not None or not changes.keys() & {*SETTINGS, "prune"}:
+            return changes
+        return {
+            "node": None,
+            "trail": list(address(self.tree, self.node_in(self.tree) or 0))[:10_000],
+        } | changes
 
     def scored(self, tree: Tree, key: Hashable) -> Scored:
         def judge() -> Scored:

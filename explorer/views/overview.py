@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from explorer import limits
 from explorer.engine.conditions import rule_for
 from explorer.engine.scoring import Score
 from explorer.engine.table import Table
@@ -142,9 +143,10 @@ def _fit(scored: Scored, seen: Viewpoint) -> Panel:
                 button("3-D", "solid", not seen.solid, on=seen.solid, help="Show the fit as a surface.")
             )
         on = seen.straight is not None
-        controls.append(
-            button("One line", "straight", not on, on=on, help="Compare with one least-squares line.")
-        )
+        if len(tree.schema.numeric) <= limits.MODEL_FEATURES:
+            controls.append(
+                button("One line", "straight", not on, on=on, help="Compare with one least-squares line.")
+            )
     drawn, view = fit_panel(tree, seen.features, seen.node, controls), Slice(table, seen.features)
     if seen.solid and len(seen.features) == 2 and not tree.schema.classes:
         drawn["plot"], drawn["note"] = surface_chart(

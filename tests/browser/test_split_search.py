@@ -66,7 +66,7 @@ def test_a_leaf_names_the_value_that_lets_it_split(visit):
     expect(panel(page, "verdict")).to_contain_text("< tolS 1. It would split with tolS ≤")
     press(page, "Let it split")
     expect(panel(page, "verdict")).to_contain_text("Split where")
-    expect(page.locator("[data-testid=stSidebar]")).to_contain_text("0.139")
+    expect(page.locator("[data-testid=stSidebar]")).to_contain_text("0.119")
 
 
 def test_inspecting_a_feature_and_listing_candidates(visit):
@@ -120,3 +120,18 @@ def test_settings_survive_page_changes_and_reloads(visit):
     page.get_by_role("spinbutton", name="Minimum gain (tolS)").fill("10000")
     page.keyboard.press("Enter")
     expect(panel(page, "figures")).to_contain_text("Leaves 1Depth 0")
+
+
+def test_the_picture_follows_a_slider_during_the_drag_and_keeps_its_node(visit):
+    page = visit("?data=staircase&node=4")
+    expect(heading(page)).to_have_text("Node 5 of 9 · 125 rows · x > 0.3982")
+    box = page.locator("[data-testid=stSlider]").first.bounding_box()
+    page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + box["height"] - 19)
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + box["height"] - 19, steps=5)
+    expect(panel(page, "verdict")).to_contain_text("≥ tolS 0.", use_inner_text=True)
+    expect(heading(page)).to_have_text(re.compile(r"Node \d\d of \d\d · 125 rows · x > 0.3982"))
+    assert "min_gain=1.0" in page.url
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("min_gain=0.0&"))
+    expect(heading(visit(page.url))).to_have_text(heading(page).inner_text())

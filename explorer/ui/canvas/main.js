@@ -4,6 +4,7 @@
 import { element, isDark, parse } from "./dom.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
+import { Previews } from "./previews.js";
 import { plotlyReady } from "./plot.js";
 
 const KEPT = 60; // steps held in memory
@@ -18,7 +19,7 @@ export async function render(component) {
   const { parentElement: parent, data } = component;
   showAddress(data.address);
   if (!data.board && !data.count) return;
-  if (data.plots) await plotlyReady;
+  if (data.below !== null) await plotlyReady;
   if (!parent.isConnected) return;
   if (!boards.has(parent)) boards.set(parent, new Board(parent));
   boards.get(parent).receive(component);
@@ -38,6 +39,7 @@ class Board {
     this.root = element("div", "canvas", parent);
     this.root.tabIndex = -1;
     this.player = new Player(this.root, this);
+    this.previews = new Previews(this);
     this.grid = element("div", "grid", this.root);
     this.dialog = element("dialog", "", this.root);
     Object.assign(this, { panels: new Map(), steps: new Map(), turn: Date.now(), asked: null });
@@ -65,6 +67,7 @@ class Board {
     this.index = Math.min(this.index, Math.max(this.count - 1, 0));
     for (const [index, step] of Object.entries(data.steps)) this.steps.set(Number(index), step);
     for (const index of this.steps.keys()) if (this.steps.size > KEPT && index !== this.index) this.steps.delete(index);
+    this.previews.receive(data.previews);
     this.paint();
     this.ask();
   }
@@ -78,27 +81,27 @@ class Board {
     if (index === this.index || index < 0 || index >= this.count) return;
     this.index = index;
     this.unsent = true;
+    this.previews.shown = null;
     this.paint();
     this.ask();
   }
 
-  // Once the paint is on screen: tell Python the step, and ask for it or its neighbours if they are lacking.
+  // Tell Python the step, and ask for whatever is lacking: the step itself at once, and the rest after the paint.
+  // One request is out at a time; a move that has waited a second for its turn goes anyway.
   ask() {
     clearTimeout(this.asking);
-    if (!this.count || (this.asked !== null && performance.now() - this.askedAt < 1000)) {
-      if (this.count) this.asking = setTimeout(() => this.ask(), 1000);
-      return;
-    }
-    const lacks = (index) => index >= 0 && index < this.count && !this.steps.has(index);
-    const waiting = lacks(this.index) || !this.base;
-    const wanted = waiting ? [this.index] : [this.index + 1, this.index - 1, this.index + 2].filter(lacks);
-    if (!wanted.length && !this.unsent) return;
     if (this.asked !== null && !this.unsent) return;
+    if (this.asked !== null && performance.now() - this.askedAt < 1000) return void (this.asking = setTimeout(() => this.ask(), 250));
+    const lacks = (index) => index >= 0 && index < this.count && !this.steps.has(index);
+    const urgent = lacks(this.index) || !this.base;
+    const peek = urgent ? [] : this.previews.wanted();
+    const wanted = peek.length ? [] : [this.index, this.index + 1, this.index - 1, this.index + 2].filter(lacks).slice(0, 1);
+    if (!wanted.length && !peek.length && !this.unsent && !urgent) return;
     const send = () => {
       Object.assign(this, { asked: ++this.turn, askedAt: performance.now(), unsent: false });
-      this.report("go", { turn: this.turn, index: this.index, wanted: wanted.slice(0, 1), version: this.base && this.version });
+      this.report("go", { turn: this.turn, index: this.index, wanted, peek, version: this.base && this.version });
     };
-    waiting ? send() : (this.asking = setTimeout(send, 30));
+    urgent || peek.length ? send() : (this.asking = setTimeout(send, 30));
   }
 
   act(action, value, node) {
@@ -109,10 +112,10 @@ class Board {
   }
 
   paint() {
-    const step = this.count ? this.steps.get(this.index) : {};
+    const step = this.previews.shown ?? (this.count ? this.steps.get(this.index) : {});
     this.root.classList.toggle("waiting", !step);
     if (!this.base) return;
-    const board = { ...this.base, ...step, panels: { ...this.base.panels, ...step?.panels } };
+    const board = { ...this.base, ...step, panels: { ...(this.previews.shown ? {} : this.base.panels), ...step?.panels } };
     if (step) this.layout = parse(board.layout);
     if (!this.layout) return;
     this.player.show(this.index, this.count, this.layout.heading ?? "", this.layout.tools ?? []);
@@ -179,6 +182,7 @@ class Board {
     document.removeEventListener("keydown", this.onKey);
     clearTimeout(this.asking);
     this.player.pause();
+    this.previews.remove();
     this.watcher.disconnect();
     for (const panel of this.panels.values()) panel.remove();
     this.root.remove();

@@ -4,31 +4,31 @@ from typing import Any
 
 import streamlit as st
 
+from explorer import limits
 from explorer.engine import Tree
 from explorer.ui import canvas
 from explorer.ui.scenes import folds_of, scene, turn_slice, unfold
-from explorer.ui.visit import Visit, explained
+from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
+from explorer.views.board import Board
 from explorer.views.drawing import Outline, graph, render
 from explorer.views.overview import Viewpoint, overview_board
 
 _DRAWN_WHOLE = 128  # leaves
 
 
+def _overview(work: Workspace, folds: dict[int, int]) -> tuple[Board, Outline]:
+    tree, straight = work.tree, work["straight"] and not work.method.classifies
+    node = work.node_in(tree) if work["member"] is None else None
+    line = work.straight_line if straight and len(tree.schema.numeric) <= limits.MODEL_FEATURES else None
+    seen = Viewpoint(work.features(tree), node, folds, work["solid"], line)
+    return overview_board(work.scored(tree, work.tree_key), work.test, seen)
+
+
 @scene
 def tree_and_fit(visit: Visit, work: Workspace, downloads: bool = True) -> None:
-    tree = work.tree
-    folds, features = folds_of(visit, "tree", work), work.features(tree)
-    node = (
-        work["node"]
-        if work["node"] is not None and work["node"] < tree.n_nodes and work["member"] is None
-        else None
-    )
-    straight = None
-    with explained():
-        straight = work.straight_line if work["straight"] and not work.method.classifies else None
-    seen = Viewpoint(features, node, folds, work["solid"], straight)
-    board, part = overview_board(work.scored(tree, work.tree_key), work.test, seen)
+    tree, folds, features = work.tree, folds_of(visit, "tree", work), work.features(work.tree)
+    board, part = _overview(work, folds)
 
     def act(action: str, value: Any, _: int) -> None:
         if action in ("across", "up"):
@@ -40,7 +40,9 @@ def tree_and_fit(visit: Visit, work: Workspace, downloads: bool = True) -> None:
         else:
             visit.choose(node=unfold(folds, value), member=None)
 
-    canvas.show("overview", board, act, below=52 if downloads else 12)
+    canvas.show(
+        "overview", board, act, preview=lambda other: _overview(other, {})[0], below=52 if downloads else 12
+    )
     if downloads:
         _downloads(tree, part)
 

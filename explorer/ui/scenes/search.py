@@ -1,6 +1,6 @@
 """Stepping through the split search."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import streamlit as st
@@ -27,40 +27,56 @@ from explorer.views.stepping import step_board
 _MOST_LISTED = 100_000
 
 
-def tree_on_show(work: Workspace) -> tuple[Tree, Any]:
-    """The current tree, or the member of the forest that the visitor has opened; and its key."""
-    if work["member"] is None:
-        return work.tree, work.tree_key
-    member = min(work["member"], work["trees"] - 1)
-    return work.forest.trees[member], (work.forest_key, member)
+class Walk:
+    """The visitor's way through the current tree, or through a member of the forest."""
+
+    def __init__(self, visit: Visit, work: Workspace, editable: bool) -> None:
+        self.visit, self.work, self.editable = visit, work, editable and work["member"] is None
+        member = None if work["member"] is None else min(work["member"], work["trees"] - 1)
+        self.tree = work.tree if member is None else work.forest.trees[member]
+        self.key = work.data_key, work.tree_key if member is None else (work.forest_key, member)
+        self.order = work.keep(("order", self.key), lambda: visiting_order(self.tree))
+        self.step_of = work.keep(("steps", self.key), lambda: np.argsort(self.order))
+        self.at = int(self.step_of[work.node_in(self.tree) or 0])
+        key, node = visit.scratch.get("revealed", (None, None))
+        self.revealed = node if key == self.key else None
+
+    def search(self, node: int) -> Search:
+        """The last search is kept, for clicks within a node and for settings that leave its rows alone."""
+        tree, settings = self.tree, self.tree.settings
+        same = (
+            tree.grown_on,
+            settings.method,
+            settings.min_leaf,
+            settings.cut,
+            tree.shape.start[node],
+            tree.records["rows"][node],
+        )
+        if self.visit.scratch.get("search", [None])[0] != same:
+            self.visit.scratch["search"] = same, tree.search(node)
+        return cast(Search, self.visit.scratch["search"][1])
+
+    def board(self, step: int) -> Board:
+        tree, work, node = self.tree, self.work, int(self.order[step])
+        feature, pick = work["focus"][1:] if work["focus"] and work["focus"][0] == node else (None, None)
+        look = Inspection(
+            tree, node, self.search(node), feature, pick, work["guess"] and self.revealed != node
+        )
+        cure = remedy(tree, node, look.search)
+        if tree.stop(node) == Stop.MAX_LEAVES and work["member"] is None and not work["edits"]:
+            cure = {"max_leaves": leaves_needed(tree, node, work.varied(max_leaves=None, prune=None).tree)}
+        modes = {"working": work["working"], "guessing": work["guess"], "editable": self.editable}
+        return _with_banner(step_board(look, self.step_of, cure, **modes), work)
 
 
 @scene
 def split_search(visit: Visit, work: Workspace, editable: bool = True) -> None:
-    tree, key = tree_on_show(work)
-    editable = editable and work["member"] is None
-    order = work.keep(("order", key), lambda: visiting_order(tree))
-    step_of = work.keep(("steps", key), lambda: np.argsort(order))
-    focus, revealed = work["focus"] or [None, None, None], visit.scratch.get("revealed")
-    shown = revealed[1] if revealed and revealed[0] == (work.data_key, key) else None
+    walk = Walk(visit, work, editable)
+    tree, order, search = walk.tree, walk.order, walk.search
 
-    def search(node: int) -> Search:
-        last = visit.scratch.get("search")
-        if not last or last[0] is not tree or last[1] != node:
-            last = visit.scratch["search"] = tree, node, tree.search(node)
-        return last[2]
-
-    def board(step: int) -> Board:
-        node = int(order[step])
-        feature, pick = focus[1:] if focus[0] == node else (None, None)
-        look = Inspection(tree, node, search(node), feature, pick, hidden=work["guess"] and shown != node)
-        cure = remedy(tree, node, look.search)
-        if tree.stop(node) == Stop.MAX_LEAVES and work["member"] is None and not work["edits"]:
-            cure = {"max_leaves": leaves_needed(tree, node, work.varied(max_leaves=None, prune=None).tree)}
-        drawn = step_board(
-            look, step_of, cure, working=work["working"], guessing=work["guess"], editable=editable
-        )
-        return _with_banner(drawn, work)
+    def preview(other: Workspace) -> Board:
+        there = Walk(visit, other, editable)
+        return there.board(there.at)
 
     def act(action: str, value: Any, step: int) -> None:
         node = int(order[min(step, len(order) - 1)])
@@ -76,7 +92,7 @@ def split_search(visit: Visit, work: Workspace, editable: bool = True) -> None:
             case "stop":
                 visit.choose(edits=[*work["edits"][-199:], spell_edit(Edit(address(tree, node)))], focus=None)
             case "reveal":
-                visit.scratch["revealed"] = (work.data_key, key), node
+                visit.scratch["revealed"] = walk.key, node
             case "guess":
                 visit.choose(guess=value, focus=None)
                 visit.scratch.pop("revealed", None)
@@ -87,12 +103,12 @@ def split_search(visit: Visit, work: Workspace, editable: bool = True) -> None:
             case "adopt":
                 visit.choose(**value)
 
-    at = int(step_of[min(work["node"] or 0, tree.n_nodes - 1)])
-    version = work.data_key, key, focus, shown, work["guess"], work["working"], editable
-    steps = canvas.Steps(len(order), at, board, lambda step: visit.choose(node=int(order[step])), version)
-    canvas.show(
-        "search", act=act, steps=steps, keys={"g": ["guess", not work["guess"]], "r": ["reveal", None]}
+    version = walk.key, walk.revealed, work["focus"], work["guess"], work["working"], editable
+    steps = canvas.Steps(
+        len(order), walk.at, walk.board, lambda step: visit.choose(node=int(order[step])), version
     )
+    keys: dict[str, list[Any]] = {"g": ["guess", not work["guess"]], "r": ["reveal", None]}
+    canvas.show("search", act=act, steps=steps, preview=preview, keys=keys)
     if (node := visit.scratch.pop("listing", None)) is not None:
         _candidates(tree, node, search(node))
 

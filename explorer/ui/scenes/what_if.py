@@ -12,7 +12,7 @@ from explorer.engine.forest import grow_members
 from explorer.engine.sweeping import summarise
 from explorer.tables import DATASETS, load_dataset
 from explorer.ui import canvas
-from explorer.ui.controls import ladder
+from explorer.ui.ladders import ladder
 from explorer.ui.scenes import folds_of, scene, turn_slice, unfold
 from explorer.ui.sources import recipe_of
 from explorer.ui.visit import Visit

@@ -150,7 +150,7 @@ def pages() -> Iterator[Row]:
         "forest": ("one tree fewer", lambda page: _keys(page, "ArrowLeft"), "keydown"),
         "predict": (
             "the next row",
-            lambda page: _click(page, ".st-key-row- [data-testid=stNumberInputStepUp]"),
+            lambda page: _click(page, "[class*=st-key-row-] [data-testid=stNumberInputStepUp]"),
             "pointerup",
         ),
     }

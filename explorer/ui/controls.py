@@ -20,13 +20,24 @@ HELP = {
 
 
 def bound(name: str, value: Any, key: str = "", store: Callable[[Any], None] | None = None) -> dict[str, Any]:
-    """A widget's arguments that make it show `value`, and choose `name` (or call `store`) when changed."""
-    key = f"{name}-{key}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    """A widget's arguments that make it show `value`, and choose `name` (or call `store`) when changed.
+
+    A value that changed by other means gets a new widget. The browser reports every widget with each
+    request, so one already on its way would set the old widget back.
+    """
+    stem, widgets = f"{name}-{key}", current().scratch.setdefault("widgets", {})
+    make, shown = widgets.get(stem, (0, value))
+    make += shown != value
+    key, widgets[stem] = f"{stem}-{make}", (make, value)
+    st.session_state.setdefault(key, value)
 
     def changed() -> None:
-        (store or (lambda new: current().choose(**{name: new})))(st.session_state[key])
+        new = st.session_state[key]
+        if (
+            widgets[stem][0] == make and widgets[stem][1] != new
+        ):  # a widget's first report counts as a change too
+            widgets[stem] = make, new
+            (store or (lambda new: current().choose(**{name: new})))(new)
 
     return {"key": key, "on_change": changed}
 

@@ -51,6 +51,7 @@ def test_an_upload_is_read_kept_on_failure_private_and_asked_for_by_its_link(vis
     upload(other, "房价.csv", HOUSES.encode("gbk"))
     expect(panel(other, "figures")).to_contain_text("mean absolute error")
     choose(other, "Dataset", "Iris")
+    expect(other).to_have_url(re.compile("data=iris&method=gini&min_gain=0.0&min_leaf=1&max_depth=3$"))
     choose(other, "Dataset", "房价.csv")
     expect(panel(other, "figures")).to_contain_text("mean absolute error")
 

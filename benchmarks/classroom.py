@@ -22,7 +22,7 @@ from websockets.asyncio.client import connect
 
 from benchmarks import inputs
 from benchmarks.measure import Row
-from explorer.ui.server import GRACE_SECONDS
+from explorer.ui.housekeeping import GRACE_SECONDS
 from scripts import live
 
 STUDENTS, SECONDS, UPLOAD_ROWS = 30, 300, 200_000

@@ -1,9 +1,10 @@
 """Spreading work over cores, and telling whoever waits how far it has got."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -48,10 +49,18 @@ def threads_for(cells: int) -> int:
     return _threads.get() if cells >= SMALL else 1
 
 
+def _start_worker(watched: bool) -> None:
+    """Watched work runs in a server, where others' short requests should go first. Linux can arrange that."""
+    _threads.set(1)
+    if watched and sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(10)  # of this thread alone
+
+
 @contextmanager
 def pool(threads: int) -> Iterator[ThreadPoolExecutor]:
     """Workers that start no threads of their own, and drop their queue on an error."""
-    workers = ThreadPoolExecutor(threads, initializer=_threads.set, initargs=(1,))
+    workers = ThreadPoolExecutor(threads, initializer=_start_worker, initargs=(_watcher.get() is not None,))
     try:
         yield workers
     finally:

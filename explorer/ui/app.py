@@ -21,24 +21,30 @@ ICON = (
     '<circle cx="25" cy="25" r="4"/></svg>'
 )
 
-st.set_page_config("Tree Explorer", ICON, "wide", initial_sidebar_state=264)
-st.html(f"<style>{canvas.asset('page.css')}</style>")
-page = st.navigation([navigation.page(name) for name in navigation.PAGES], position="top")
-visitor = visit.current()
-visitor.turn_to(page.title)
 
-with progress("app"):
-    with st.container(key="notices"):
-        for notice in visitor.notices:
-            st.warning(for_markdown(notice))
-        if visitor["present"]:
-            toolbar(visitor, floating=True)
-    if not visitor["present"] and not (page.title == "Lessons" and visitor["lesson"]):
-        sidebar(visitor)
-    with visit.explained():
-        try:
-            page.run()
-        except visit.FileWanted as wanted:
-            ask_for_file(visitor, wanted)
-with st.container(key="address"):
-    canvas.show("link", below=None)
+def main() -> None:
+    """In a function, because Streamlit keeps the last run's globals, which must not hold a visitor's data."""
+    st.set_page_config("Tree Explorer", ICON, "wide", initial_sidebar_state=264)
+    st.html(f"<style>{canvas.asset('page.css')}</style>")
+    page = st.navigation([navigation.page(name) for name in navigation.PAGES], position="top")
+    visitor = visit.current()
+    visitor.turn_to(page.title)
+
+    with progress("app"):
+        with st.container(key="notices"):
+            for notice in visitor.notices:
+                st.warning(for_markdown(notice))
+            if visitor["present"]:
+                toolbar(visitor, floating=True)
+        if not visitor["present"] and not (page.title == "Lessons" and visitor["lesson"]):
+            sidebar(visitor)
+        with visit.explained():
+            try:
+                page.run()
+            except visit.FileWanted as wanted:
+                ask_for_file(visitor, wanted)
+    with st.container(key="address"):
+        canvas.show("link", below=None)
+
+
+main()

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from explorer import InputError
+from explorer.ui.housekeeping import drop_uploaded
 from explorer.ui.reading import reading_controls
 from explorer.ui.uploads import Upload
 from explorer.ui.visit import Visit, mismatches
@@ -45,12 +46,13 @@ def open_file(visit: Visit, name: str, content: bytes, overrides: dict[str, Any]
 
 
 def file_picker(visit: Visit, label: str) -> None:
-    """An uploader that empties itself, so that Streamlit holds no second copy of the file."""
+    """An uploader that empties itself, since the visit holds the file from then on."""
     key = f"file-{visit.scratch.setdefault('uploads', 0)}"
 
     def take() -> None:
         if file := st.session_state[key]:
             open_file(visit, file.name, file.getvalue())
+            drop_uploaded(file.file_id)
             visit.scratch["uploads"] += 1
 
     st.file_uploader(label, key=key, on_change=take, help=FORMATS)

@@ -1,8 +1,6 @@
 """The `tree-explorer` command."""
 
 import argparse
-import ctypes
-import gc
 import ipaddress
 import os
 import sys
@@ -20,12 +18,11 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
-from streamlit.runtime import Runtime
 
 from explorer import InputError, limits
+from explorer.ui import housekeeping
 
 HERE = Path(__file__).parent
-GRACE_SECONDS = 45  # for which a visitor's data outlives a dropped connection
 
 
 def parse(arguments: list[str] | None) -> argparse.Namespace:
@@ -59,12 +56,12 @@ def configuration(options: argparse.Namespace) -> dict[str, Any]:
         "server.fileWatcherType": "none",
         "server.maxUploadSize": limits.FILE_BYTES // 10**6,
         "server.maxMessageSize": limits.FILE_BYTES // 10**6,
-        "server.disconnectedSessionTTL": GRACE_SECONDS,
+        "server.disconnectedSessionTTL": 3600,  # `housekeeping` closes them much sooner
         "server.corsAllowedOrigins": [f"https://{name}" for name in options.public_name],
         "browser.gatherUsageStats": False,
         "logger.hideWelcomeMessage": True,
         "runner.magicEnabled": False,
-        "runner.postScriptGC": False,  # 80 ms a run; `_sweep_up` does it now and then
+        "runner.postScriptGC": False,  # 80 ms a run; `housekeeping` collects when visitors leave
         "client.toolbarMode": "viewer",
         "client.showErrorLinks": False,
         "theme.light.primaryColor": "#4a55c8",
@@ -107,23 +104,6 @@ def _canvas_file(request: Request) -> Response:
     return FileResponse(path, media_type=kind, headers={"Cache-Control": "no-cache"})
 
 
-def _release_memory() -> None:
-    """Collect garbage, and hand freed pages back: allocators otherwise keep them for later."""
-    gc.collect()
-    if release := getattr(sys.modules.get("pyarrow"), "default_memory_pool", None):
-        release().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
-
-
-async def _sweep_up() -> None:
-    """Free what departed visitors left. Streamlit expires a session only when it next looks at its list."""
-    while True:
-        await anyio.sleep(GRACE_SECONDS / 3)
-        Runtime.instance()._session_mgr.list_sessions()
-        await anyio.to_thread.run_sync(_release_memory)
-
-
 def _prepare() -> None:
     """Import the app and load the compiled engine while the browser is still starting."""
     from explorer.ui.warming import warm_at_start
@@ -155,7 +135,7 @@ def main(arguments: list[str] | None = None) -> None:
         if screen and not options.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(_sweep_up)
+            tasks.start_soon(housekeeping.sweep_up)
             yield
             tasks.cancel_scope.cancel()
 

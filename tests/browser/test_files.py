@@ -1,9 +1,13 @@
 import io
 import re
+import sys
+import time
 
 import pandas as pd
 from gestures import choose, download, go_to, panel, press, tab, upload
 from playwright.sync_api import expect
+
+from scripts import live
 
 AWKWARD = [
     "R&D",
@@ -136,3 +140,36 @@ def test_predicting_exporting_saving_and_opening(visit):
     upload(other, "model.json", saved)
     expect(panel(other, "says")).to_contain_text("body_mass_g =")
     expect(panel(other, "tree")).to_contain_text("Gentoo")
+
+
+COUNTING_SERVER = """
+import pathlib, sys, threading, time, weakref
+from streamlit.runtime import Runtime
+from explorer.engine.table import Table
+from explorer.ui import housekeeping, server, uploads
+housekeeping.GRACE_SECONDS, port, count, alive = 2, sys.argv[1], pathlib.Path(sys.argv[2]), weakref.WeakSet()
+for kind in (Table, uploads.Upload):
+    kind.__init__ = lambda self, *a, init=kind.__init__, **k: init(self, *a, **k) or alive.add(self)
+def tell():
+    while not time.sleep(0.1):
+        files = Runtime.instance().uploaded_file_mgr.file_storage.values() if Runtime.exists() else []
+        count.write_text(str(len(alive) + sum(map(len, list(files)))))
+threading.Thread(target=tell, daemon=True).start()
+server.main(["--no-browser", "--port", port])
+"""
+
+
+def test_an_upload_is_freed_once_its_visitor_has_left(browser, tmp_path):
+    port, count = live.free_port(), tmp_path / "count"
+
+    def comes_to(wanted):
+        return any(count.read_text() == wanted or time.sleep(0.1) for _ in range(300))
+
+    with live.running([sys.executable, "-c", COUNTING_SERVER, str(port), str(count)], port) as server:
+        page = live.new_page(browser)
+        page.goto(f"{server.url}tree?data=upload")
+        upload(page, "houses.csv", HOUSES.encode())
+        download(page, "Download DOT")
+        assert comes_to("3")  # the file, and its training and test tables
+        page.context.close()
+        assert comes_to("0"), count.read_text()

@@ -7,7 +7,9 @@ from typing import Any, cast
 
 import anyio
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 GRACE_SECONDS = 40  # for which a visitor's data outlives a dropped connection
 
@@ -18,13 +20,20 @@ async def sweep_up() -> None:
     while True:
         await anyio.sleep(GRACE_SECONDS / 4)
         now = anyio.current_time()
-        sessions = [info.session.id for info in runtime._session_mgr.list_sessions()]
+        sessions = {info.session.id: info.session for info in runtime._session_mgr.list_sessions()}
         gone = [session for session in sessions if not runtime.is_active_session(session)]
         gone_since = {session: gone_since.get(session, now) for session in gone}
         if overdue := [session for session in gone if now - gone_since[session] >= GRACE_SECONDS]:
             for session in overdue:
                 runtime.close_session(session)
+                _empty(sessions.pop(session))
             await anyio.to_thread.run_sync(_release_memory)
+
+
+def _empty(session: AppSession) -> None:
+    """Streamlit's own loop holds on to the last session that it served, closed or not."""
+    session._session_state = SessionState()
+    session._fragment_storage.clear()
 
 
 def drop_uploaded(file_id: str) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import ipaddress
 import os
+import socket
 import sys
 import threading
 import webbrowser
@@ -18,6 +19,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
+from streamlit.web.server.starlette import starlette_server
 
 from explorer import InputError, limits
 from explorer.ui import housekeeping
@@ -104,6 +106,22 @@ def _canvas_file(request: Request) -> Response:
     return FileResponse(path, media_type=kind, headers={"Cache-Control": "no-cache"})
 
 
+def _adjust_streamlit() -> None:
+    """Three things that Streamlit has no option for."""
+    # It would ask outside hosts for this machine's addresses whenever a strange origin connects.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    sys.setswitchinterval(0.001)  # a short step should not queue for 5 ms at a time behind long work
+    bind = starlette_server._bind_socket
+
+    def bind_without_delay(*arguments: Any) -> socket.socket:
+        """Its socket holds small messages back for an acknowledgement, which adds 40 ms to an answer."""
+        listener = bind(*arguments)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
+
+    starlette_server._bind_socket = bind_without_delay  # type: ignore[assignment]
+
+
 def _prepare() -> None:
     """Import the app and load the compiled engine while the browser is still starting."""
     from explorer.ui.warming import warm_at_start
@@ -139,9 +157,7 @@ def main(arguments: list[str] | None = None) -> None:
             yield
             tasks.cancel_scope.cancel()
 
-    # Streamlit would ask outside hosts for this machine's addresses whenever a strange origin connects.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-    sys.setswitchinterval(0.001)  # a short step should not queue for 5 ms at a time behind long work
+    _adjust_streamlit()
     base = f"/{options.base_path.strip('/')}".rstrip("/")
     routes = [Route(f"{base}/canvas/{{name}}", _canvas_file)]
     return st.App(HERE / "app.py", routes=routes, lifespan=lifespan).run(config=configuration(options))

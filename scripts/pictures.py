@@ -35,7 +35,10 @@ def animation(page: Page) -> None:
         page.keyboard.press("ArrowRight")
         live.settle(page)
         frames.append((snap(page), 1300))
-    palette = frames[-1][0].quantize(255, Image.Quantize.FASTOCTREE)
+    palette = frames[-1][0].quantize(254, Image.Quantize.FASTOCTREE)
+    palette.putpalette(
+        [255, 255, 255, 243, 245, 249, *(palette.getpalette() or [])[:762]]
+    )  # exact backgrounds
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image, _ in frames)
     first.save(
         FOLDER / "split-search.gif",

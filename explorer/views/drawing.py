@@ -171,6 +171,7 @@ def _shares(counts: Any) -> str:
         if size
     )
     frame = f'BORDER="1" COLOR="{PAPER}" CELLBORDER="0" CELLSPACING="0" CELLPADDING="0"'
+    frame += ' FIXEDSIZE="TRUE" WIDTH="46" HEIGHT="8"'
     return f"<TR><TD HEIGHT='12' VALIGN='TOP'><TABLE {frame}><TR>{cells}</TR></TABLE></TD></TR>"
 
 

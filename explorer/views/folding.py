@@ -91,7 +91,7 @@ def readable(
 
     # A first guess from the usual sizes of nodes, which seldom needs a second layout.
     level = 66 + 12 * bool(tree.schema.classes) + 14 * bool(notes)
-    compact = room.height < TALL.height / 1.5 and (tree.depth + 0.5) * level > 0.8 * room.height
+    compact = room.height < TALL.height / 1.5 and (tree.depth + 0.5) * level > 0.62 * room.height
     tips, depth = room.width // 56, max(2, int(room.height / (level - 13 * compact) - 0.65))
     branches, reach = BRANCHES, depth
     while True:

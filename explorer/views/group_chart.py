@@ -11,7 +11,7 @@ from explorer.engine.conditions import candidate_branches
 from explorer.engine.scan import MOST_FOR_SUBSETS
 from explorer.engine.sides import Sides, sides
 from explorer.engine.slices import MOST_CATEGORIES
-from explorer.export.wording import edge_text, number, value_text
+from explorer.export.wording import number, value_text
 from explorer.views.board import Figure
 from explorer.views.charts import Scale, Trace, axis, caption, figure, named_ticks
 from explorer.views.cut_chart import LOWER
@@ -21,7 +21,7 @@ from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, PAPER, RIGHT, 
 from explorer.views.pointer import Mark, pointer, stroke, words
 from explorer.views.terms import capital, terms
 
-MOST_BARS = 8
+MOST_BARS = 7
 _UPPER = [0.58, 1]
 
 
@@ -67,7 +67,9 @@ def _left_side(scan: FeatureScan, k: int) -> str:
     """The categories that go left; of many, which are in order of target, their number."""
     left = candidate_branches(scan, k)[0]
     if len(scan.codes) <= MOST_FOR_SUBSETS or len(left.codes) < 3:
-        return edge_text(left)
+        each = max(4, 30 // max(len(left.codes), 1) - 2)  # every name keeps its start
+        names = [value_text(scan.feature, code) for code in sorted(left.codes)] + ["missing"] * left.missing
+        return ", ".join(name if len(name) <= each else f"{name[: each - 1]}…" for name in names)
     return f"first {len(left.codes):,} of {len(scan.codes):,}{' or missing' * left.missing}"
 
 
@@ -164,6 +166,7 @@ def _bars(
         "x": np.maximum(scores, 0) * (not hidden),
         "textposition": np.where(scores * (not hidden) > 0.3 * end, "inside", "outside"),
         "cliponaxis": False,
+        "constraintext": "none",
     }
     bars |= {"insidetextfont": {"color": np.where(allowed, PAPER, INK)}}
     bars |= {
@@ -177,7 +180,7 @@ def _bars(
     )
     layout |= {
         "xaxis2": axis(title, anchor="y2", range=[0, end or 1]),
-        "yaxis2": axis("", domain=[0, LOWER[1] - 0.03], anchor="x2", showgrid=False, **named_ticks(names, 26))
+        "yaxis2": axis("", domain=[0, LOWER[1] - 0.03], anchor="x2", showgrid=False, **named_ticks(names, 36))
         | {"range": [max(len(names), 3) - 0.5, -0.5], "tickfont": {"color": INK}},
         "shapes": [],
         "annotations": [],

@@ -135,6 +135,7 @@ class Board {
     for (const [name, json] of Object.entries(panels)) {
       if (!this.panels.has(name)) this.panels.set(name, new Panel(this.grid, name, this));
       changed = this.panels.get(name).show(json, swaps) || changed;
+      this.panels.get(name).root.style.order = areas.join(" ").split(" ").indexOf(name); // for when they stack
     }
     this.fill();
     for (const panel of this.panels.values()) panel.view.draw();

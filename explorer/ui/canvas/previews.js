@@ -2,22 +2,26 @@
 // are fetched, nearest first, and shown as the thumb reaches them. The real answer follows on release.
 
 const AT_ONCE = 4;
+const DWELL_MS = 80; // so that a pointer passing by, or a quick click, asks for nothing
 
 export class Previews {
   constructor(host) {
     Object.assign(this, { host, boards: new Map(), watcher: new MutationObserver(() => this.follow()) });
-    this.notice = ({ target, buttons }) => {
+    this.notice = ({ target, buttons, clientX }) => {
+      this.x = clientX;
       const slider = target.closest?.("[data-testid=stSlider]");
       if (slider === this.slider || (buttons && this.slider)) return;
       this.slider = slider;
-      this.name = slider?.closest("[class*=st-key-]").className.match(/st-key-(\w+)-/)?.[1];
+      this.name = null;
+      clearTimeout(this.dwelling);
       if (!slider) return;
+      const name = slider.closest("[class*=st-key-]").className.match(/st-key-(\w+)-/)?.[1];
       this.watcher.disconnect();
       this.watcher.observe(slider, { subtree: true, characterData: true, childList: true });
-      [this.watched, this.watchedName] = [slider, this.name];
-      host.ask();
+      [this.watched, this.watchedName] = [slider, name];
+      this.dwelling = setTimeout(() => ((this.name = name), host.ask()), DWELL_MS);
     };
-    for (const event of ["pointerover", "focusin"]) document.addEventListener(event, this.notice);
+    for (const event of ["pointermove", "focusin"]) document.addEventListener(event, this.notice);
   }
 
   receive(previews) {
@@ -47,14 +51,17 @@ export class Previews {
   }
 
   wanted() {
-    const { labels, now } = this.sliders?.[this.name] ?? { labels: [] };
-    const distance = (label) => Math.abs(labels.indexOf(label) - labels.indexOf(this.thumb()));
+    if (!this.sliders?.[this.name]) return [];
+    const [{ labels, now }, { left, width }] = [this.sliders[this.name], this.watched.getBoundingClientRect()];
+    const near = this.x ? ((this.x - left) / width) * (labels.length - 1) : labels.indexOf(this.thumb());
+    const distance = (label) => Math.abs(labels.indexOf(label) - near);
     const lacking = labels.filter((label) => label !== now && !this.boards.has(`${this.name} ${label}`));
     return lacking.sort((a, b) => distance(a) - distance(b)).slice(0, AT_ONCE).map((label) => [this.name, label]);
   }
 
   remove() {
+    clearTimeout(this.dwelling);
     this.watcher.disconnect();
-    for (const event of ["pointerover", "focusin"]) document.removeEventListener(event, this.notice);
+    for (const event of ["pointermove", "focusin"]) document.removeEventListener(event, this.notice);
   }
 }

@@ -2,11 +2,11 @@
 
 import argparse
 
-from benchmarks import browser, classroom, engine
+from benchmarks import browser, classroom, engine, refusals
 from benchmarks.measure import CORES, print_table
 from explorer.engine import using_threads
 
-GROUPS = engine.GROUPS | browser.GROUPS | classroom.GROUPS
+GROUPS = engine.GROUPS | browser.GROUPS | refusals.GROUPS | classroom.GROUPS
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))

@@ -15,8 +15,7 @@ from scripts import live
 
 # What is on screen, or null while that is incomplete.
 _OURS = """() => {
-    const c = [...document.querySelectorAll('[data-testid=stMain] .canvas:has(.stage svg)')].at(-1);
-    return c ? c.dataset.paints : null }"""
+    return document.querySelector('.canvas:has(.stage svg, .graph svg)')?.dataset.paints ?? null }"""
 _PLAIN = """() => {
     const marks = [...document.querySelectorAll('.gtitle, [data-testid=stGraphVizChart] .graph > text')];
     const texts = new Set(marks.map((mark) => mark.textContent));

@@ -1,4 +1,4 @@
-"""The engine against its peers. Each group yields rows; `python -m benchmarks.engine [GROUP …]` prints them.
+"""The engine against its peers. Each group yields rows.
 
 Run it on an idle machine: LightGBM and XGBoost slow down many times over when they share their cores.
 Times run from a DataFrame, so they include encoding and sorting. Trees are grown in full unless a row
@@ -22,8 +22,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, export_text
 
 from benchmarks.inputs import SHAPES, categories, for_peers, friedman, real
-from benchmarks.measure import CORES, Row, peak_alone, print_table, race, seconds
-from explorer import export
+from benchmarks.measure import CORES, Row, peak_alone, race, seconds
+from explorer import export, views
 from explorer.engine import grow, grow_forest, prune, pruning_path, sweep, using_threads
 from explorer.tables import read_table
 
@@ -43,7 +43,7 @@ def _against_sklearn(frame: pd.DataFrame, method: str, target: float, label: str
 
 
 def reading() -> Iterator[Row]:
-    for frame in (friedman(200_000).round(6), real("diamonds")):
+    for frame in (friedman(200_000).round(6), real("diamonds"), pd.concat([real("diamonds")] * 10)):
         data = frame.to_csv(index=False).encode()
         yield race(
             "Read CSV, against pandas",
@@ -253,6 +253,15 @@ def exports() -> Iterator[Row]:
     yield race("from_json", label, partial(export.from_json, export.to_json(tree)))
 
 
+def drawing() -> Iterator[Row]:
+    for frame in (friedman(200), friedman(100_000)):
+        tree = grow(frame, "y", min_leaf=4)
+        label = f"{_size(frame)}, {tree.n_leaves:,} leaves"
+        yield race("draw_tree, to SVG", label, lambda tree=tree: views.draw_tree(tree)._repr_svg_())  # type: ignore[misc]
+        for plot in (views.plot_fit, views.plot_candidates):
+            yield race(plot.__name__, label, partial(plot, tree))
+
+
 def first_start() -> Iterator[Row]:
     """A new process that grows a tree, replays a search and predicts: with nothing compiled, then again."""
     script = (
@@ -278,10 +287,7 @@ _ALL = (
     sweeps,
     forests,
     exports,
+    drawing,
     first_start,
 )
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {group.__name__: group for group in _ALL}
-
-if __name__ == "__main__":
-    with using_threads(CORES):
-        print_table(row for name in sys.argv[1:] or GROUPS for row in GROUPS[name]())

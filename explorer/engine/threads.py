@@ -2,8 +2,10 @@
 
 import os
 import sys
+import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
@@ -12,6 +14,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 SMALL = 20_000  # cells of work below which a thread costs more than it saves
+_HEARTBEAT = 0.2  # seconds between reports while one item takes long
 _cores = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 _threads: ContextVar[int] = ContextVar("threads", default=_cores)
 _watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
@@ -49,21 +52,27 @@ def threads_for(cells: int) -> int:
     return _threads.get() if cells >= SMALL else 1
 
 
-def _start_worker(watched: bool) -> None:
-    """Watched work runs in a server, where others' short requests should go first. Linux can arrange that."""
-    _threads.set(1)
-    if watched and sys.platform == "linux":
-        with suppress(OSError):
-            os.nice(10)  # of this thread alone
-
-
 @contextmanager
 def pool(threads: int) -> Iterator[ThreadPoolExecutor]:
-    """Workers that start no threads of their own, and drop their queue on an error."""
-    workers = ThreadPoolExecutor(threads, initializer=_start_worker, initargs=(_watcher.get() is not None,))
+    """Workers that start no threads of their own. Left early, they stop at their next report."""
+    abandoned, watched = threading.Event(), _watcher.get() is not None
+
+    def check(_: float) -> None:
+        if abandoned.is_set():
+            raise CancelledError
+
+    def start() -> None:
+        _threads.set(1)
+        _watcher.set(check)
+        if watched and sys.platform == "linux":  # in a server, others' short requests should go first
+            with suppress(OSError):
+                os.nice(10)  # of this thread alone
+
+    workers = ThreadPoolExecutor(threads, initializer=start)
     try:
         yield workers
     finally:
+        abandoned.set()
         workers.shutdown(cancel_futures=True)
 
 
@@ -72,9 +81,12 @@ def each(function: Callable[[T], R], items: Sequence[T], cells: int) -> Iterator
     threads = min(threads_for(cells), len(items))
     if threads > 1:
         with pool(threads) as workers:
-            for done, result in enumerate(workers.map(function, items), 1):
-                report(done / len(items))
-                yield result
+            futures = deque(workers.submit(function, item) for item in items)
+            while futures:
+                finished = wait([futures[0]], _HEARTBEAT).done
+                report(1 - (len(futures) - len(finished)) / len(items))
+                if finished:
+                    yield futures.popleft().result()
         return
     for done, item in enumerate(items, 1):
         with _setting(_watcher, None):

@@ -1,6 +1,6 @@
 import re
 
-from gestures import download, go_to, heading, panel, point_in, press, tab
+from gestures import choose, download, go_to, heading, panel, point_in, press, tab
 from playwright.sync_api import expect
 
 from scripts.live import settle
@@ -93,3 +93,12 @@ def test_painting_points_regrows_the_tree(visit):
     expect(panel(page, "tree")).to_contain_text("Add a point")
     press(page, "Undo")
     expect(panel(page, "tree").get_by_text("C", exact=True)).to_have_count(1)
+
+
+def test_long_work_shows_progress_and_yields_to_a_control(visit):
+    page = visit("?data=friedman1&rows=100000&method=absolute_error&min_gain=1000&trees=500")
+    page.get_by_role("link", name="Forest", exact=True).click()
+    expect(page.locator("[data-testid=stProgress]")).to_contain_text("Working")
+    choose(page, "Dataset", "Iris")
+    expect(heading(page)).to_have_text("50 of 50 trees")
+    expect(page.locator("[data-testid=stProgress]")).to_have_count(0)

@@ -29,7 +29,7 @@ class Upload:
     @cached_property
     def as_typed(self) -> pd.DataFrame:
         """The table to hand back: cells that did not fit are kept, and whole numbers stay whole."""
-        frame = self.reading.frame.convert_dtypes(convert_string=False, convert_boolean=False)
+        frame = self.reading.frame.convert_dtypes()
         if odd := {column.name: "category" for column in self.reading.columns if column.odd_count}:
             types = dict(self.overrides.get("types", {})) | odd
             text = inspect_table(self.content, **self.overrides | {"types": types}).frame

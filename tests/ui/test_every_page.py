@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from apps import every_view, panels, visit_with
+from apps import every_view, panels, run, visit_with
 
 from explorer.engine.methods import METHODS
+from explorer.export import from_json, to_json
 from explorer.tables import DATASETS
 from explorer.ui.visit import Visit
 
@@ -55,3 +56,19 @@ def test_odd_tables_work_or_say_why_not(name, method):
     visit = visit_with(pd.DataFrame(ODD[name]), trees=2, test=0.0, without=[], **settings)
     for where, app in every_view(visit):
         assert panels(app) or app.warning or where in NO_PICTURE, where
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("kind", ["tree", "forest"])
+def test_the_predict_page_answers_alike_for_a_model_and_its_saved_copy(kind, method):
+    target = "species" if METHODS[method].classifies else "body_mass_g"
+    visit = Visit({"data": "penguins", "target": target, "method": method, "trees": 3, "row": 4}, [])
+    visit.opened = from_json(to_json(getattr(visit.work, kind)))
+    answers = []
+    for model in (kind, "opened"):
+        for view in ("export", "table", "save", "row"):
+            visit.choose(model=model, view=view)
+            app = run("predict", visit)
+            assert not app.warning
+        answers.append([panels(app)[name]["html"] for name in ("says", "changes")])
+    assert answers[0] == answers[1]

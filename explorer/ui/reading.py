@@ -63,7 +63,7 @@ def reading_controls(
                 title,
                 list(texts),
                 format_func=texts.__getitem__,
-                width=124,
+                width=148,
                 help=help,
                 **bound(name, now, f"{key}-{texts['']}", store),
             )

@@ -1,6 +1,7 @@
 """A forest as it grows: the trees' fits averaging out, and the error falling."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from explorer.engine.forest import Ballot, Forest
 from explorer.engine.slices import Grid, grid
 from explorer.export.wording import count
 from explorer.views.board import Board, Panel, board, panel, sentence
-from explorer.views.charts import axis, figure, line
+from explorer.views.charts import axis, figure, line, padded
 from explorer.views.fit import regions, staircase, trace_of
 from explorer.views.markup import bold, swatch
 from explorer.views.overview import Scored, fit_panel, slice_menus, tree_panel
@@ -73,7 +74,10 @@ def growth_board(growth: Growth) -> Board:
     )
     data.append(line(trees[[0, -1]] + [-0.5, 0.5], np.full(2, growth.single_error), OTHER, 2, dash="dash"))
     across = axis("Trees", range=[0.5, len(trees) + 0.5], **({"dtick": 1} if len(trees) < 8 else {}))
-    up = axis(capital(loss_name(forest.method)), tickformat=".1~%" if forest.method.classifies else None)
+    up: dict[str, Any] = {"tickformat": ".1~%"} if forest.method.classifies else {}
+    up |= axis(
+        capital(loss_name(forest.method)), range=padded(np.concatenate([trace["y"] for trace in data]))
+    )
     chart = figure(data, xaxis=across, yaxis=up) | {"pointer": pointer(trees, 0, marks, steps=True)}
     note = "Out of bag, a row is judged only by trees that never drew it."
 

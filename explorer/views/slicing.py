@@ -36,10 +36,9 @@ def default_features(model: Model, table: Table) -> list[int]:
     varying = table.varying or [0]
     if len(varying) <= 2:
         return varying
-    return sorted(
-        varying,
-        key=lambda j: (not model.importance[j], table.schema.features[j].n_codes > 14, -model.importance[j]),
-    )[:2]
+    ranked = sorted(varying, key=lambda j: -model.importance[j])
+    legible = [j for j in ranked if table.schema.features[j].n_codes <= 14 and model.importance[j]]
+    return legible[:2] or ranked[:2]
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,7 +61,7 @@ class Student:
     async def step(self) -> float:
         self.turn += 1
         index = (self.board["index"] + 1) % self.board["count"]
-        request = {"turn": self.turn, "index": index, "wanted": [index], "version": self.board["version"]}
+        request = {"turn": self.turn, "move": index, "wanted": [index], "version": self.board["version"]}
         return await self.run(self.fragment, id=self.canvas, json_value=json.dumps({"go": request}))
 
     async def slide(self, dice: random.Random) -> None:

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from explorer.ui import previews
 from explorer.ui.choices import changed
 from explorer.ui.ladders import ladder, rung_text
 from explorer.ui.visit import Visit, current
-from explorer.ui.workspace import Workspace
+from explorer.ui.workspace import GROWN_WHOLE, Workspace
 from explorer.views.board import Board, to_json
 from explorer.views.palette import DARK
 from explorer.views.terms import SETTINGS
 
 Action = Callable[[str, Any, int], None]  # given the action, its value, and the step on show
-_PREVIEWED = 25_000  # cells up to which a board for every value of a slider is cheap
 _LOCAL = ("node", "trail", "focus", "stage", "working", "along")  # choices that only a board shows
 
 
@@ -75,14 +75,14 @@ def show(
         data |= {"count": steps.total, "index": steps.at, "pace": steps.pace, "steps": made}
     if (board or steps) and not known:
         data["board"] = _packed(board if callable(board) else lambda: board or {"panels": {}})
-    if preview and visit.work.table.x.size <= _PREVIEWED and visit["member"] is None:
-        data["previews"] = _previews(visit, preview, visit.scratch.pop((key, "peek"), None))
+    if preview and visit.work.table.x.size <= GROWN_WHOLE and visit["member"] is None:
+        data["previews"] = _previews(key, visit, preview)
 
     def on_go() -> None:
         request = visit.scratch[key, "request"] = st.session_state[key]["go"]
-        visit.scratch[key, "turn"], visit.scratch[key, "peek"] = request["turn"], request.get("peek")
-        if steps and request["index"] != steps.at and 0 <= request["index"] < steps.total:
-            steps.move(request["index"])
+        visit.scratch[key, "turn"] = request["turn"]
+        if steps and request["move"] is not None and 0 <= request["move"] < steps.total:
+            steps.move(request["move"])
 
     def on_act() -> None:
         event, before = st.session_state[key]["act"], visit.values
@@ -95,15 +95,20 @@ def show(
     component(key=key, data=data, on_go_change=on_go, on_act_change=on_act)
 
 
-def _previews(visit: Visit, preview: Callable[[Workspace], Board], peek: Any) -> dict[str, Any]:
-    """Each slider's labels, and the boards for those that the browser has asked to `peek` at."""
-    work, boards = visit.work, {}
+def _previews(key: str, visit: Visit, preview: Callable[[Workspace], Board]) -> dict[str, Any]:
+    """Each slider's labels, and the ticket with which the browser can fetch the board for any of them."""
+    work = visit.work
     rungs = {name: {rung_text(value): value for value in ladder(work, name)} for name in SETTINGS}
-    for name, label in peek or ():
-        if label in rungs.get(name, ()):
-            values = changed(work.values, work.with_place({name: rungs[name][label]}))
-            boards[f"{name} {label}"] = _packed(preview, Workspace(values, work.source, work.private))
-    sliders = {
-        name: {"labels": list(rungs[name]), "now": rung_text(getattr(work.settings, name))} for name in rungs
-    }
-    return {"basis": _digest((work.source.key, work.values)), "sliders": sliders, "boards": boards}
+
+    def make(name: str, label: str) -> dict[str, Any] | None:
+        if label not in rungs.get(name, ()):
+            return None
+        values = changed(work.values, work.with_place({name: rungs[name][label]}))
+        return _packed(preview, Workspace(values, work.source, work.private))
+
+    basis = work.source.key, work.values, visit.scratch["page"]
+    if visit.scratch.get((key, "offer"), [None])[0] != basis:
+        visit.scratch[key, "offer"] = basis, previews.Offer(make)
+    now = {name: rung_text(getattr(work.settings, name)) for name in rungs}
+    labels = {name: list(rungs[name]) for name in rungs}
+    return {"ticket": visit.scratch[key, "offer"][1].ticket, "labels": labels, "now": now}

@@ -22,7 +22,7 @@ from streamlit import net_util
 from streamlit.web.server.starlette import starlette_server
 
 from explorer import InputError, limits
-from explorer.ui import housekeeping
+from explorer.ui import housekeeping, previews
 
 HERE = Path(__file__).parent
 
@@ -159,5 +159,5 @@ def main(arguments: list[str] | None = None) -> None:
 
     _adjust_streamlit()
     base = f"/{options.base_path.strip('/')}".rstrip("/")
-    routes = [Route(f"{base}/canvas/{{name}}", _canvas_file)]
+    routes = [Route(f"{base}/canvas/preview", previews.answer), Route(f"{base}/canvas/{{name}}", _canvas_file)]
     return st.App(HERE / "app.py", routes=routes, lifespan=lifespan).run(config=configuration(options))

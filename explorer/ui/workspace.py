@@ -27,7 +27,7 @@ from explorer.views.overview import Scored
 from explorer.views.slicing import default_features
 
 T = TypeVar("T")
-_GROWN_WHOLE = 400_000  # cells up to which the whole tree is grown at once
+GROWN_WHOLE = 400_000  # cells up to which the whole tree is grown at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +136,7 @@ class Workspace:
 
     def loosened(self, settings: Settings) -> Settings:
         """Settings for a tree that holds those for nearby values too, so that a slider needs no refit."""
-        if self.table.x.size <= _GROWN_WHOLE:
+        if self.table.x.size <= GROWN_WHOLE:
             return replace(
                 settings, min_gain=min(settings.min_gain, self._least_gain), max_depth=None, max_leaves=None
             )

@@ -57,11 +57,9 @@ class Board {
       this.base = null;
     }
     if (data.count !== this.count) this.player.pause();
-    // Python's idea of the step holds, unless a later move of ours is still on its way there.
-    if (this.asked === null || data.answers === this.asked) {
-      if (!this.unsent || fresh) this.index = data.index;
-      this.asked = null;
-    }
+    if (data.answers === this.asked) Object.assign(this, { asked: null, moving: false });
+    // Python's idea of the step holds, unless a later move of ours is on its way there, or about to be.
+    if (!this.moving && (fresh || !this.unsent)) Object.assign(this, { index: data.index, unsent: false });
     Object.assign(this, { report: setStateValue, version: data.version, count: data.count, pace: data.pace });
     Object.assign(this, { below: data.below, dark: data.dark, keys: data.keys, base: data.board ?? this.base });
     this.index = Math.min(this.index, Math.max(this.count - 1, 0));
@@ -81,7 +79,7 @@ class Board {
     if (index === this.index || index < 0 || index >= this.count) return;
     this.index = index;
     this.unsent = true;
-    this.previews.shown = null;
+    this.previews.receive(null);
     this.paint();
     this.ask();
   }
@@ -94,14 +92,14 @@ class Board {
     if (this.asked !== null && performance.now() - this.askedAt < 1000) return void (this.asking = setTimeout(() => this.ask(), 250));
     const lacks = (index) => index >= 0 && index < this.count && !this.steps.has(index);
     const urgent = lacks(this.index) || !this.base;
-    const peek = urgent ? [] : this.previews.wanted();
-    const wanted = peek.length ? [] : [this.index, this.index + 1, this.index - 1, this.index + 2].filter(lacks).slice(0, 1);
-    if (!wanted.length && !peek.length && !this.unsent && !urgent) return;
+    const wanted = [this.index, this.index + 1, this.index - 1, this.index + 2].filter(lacks).slice(0, 1);
+    if (!wanted.length && !this.unsent && !urgent) return;
     const send = () => {
-      Object.assign(this, { asked: ++this.turn, askedAt: performance.now(), unsent: false });
-      this.report("go", { turn: this.turn, index: this.index, wanted, peek, version: this.base && this.version });
+      // Only a move names its step: a mere fetch may arrive after a slider has renumbered the nodes.
+      Object.assign(this, { asked: ++this.turn, askedAt: performance.now(), moving: this.unsent, unsent: false });
+      this.report("go", { turn: this.turn, move: this.moving ? this.index : null, wanted, version: this.base && this.version });
     };
-    urgent || peek.length ? send() : (this.asking = setTimeout(send, 30));
+    urgent ? send() : (this.asking = setTimeout(send, 30));
   }
 
   act(action, value, node) {

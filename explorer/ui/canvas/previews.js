@@ -1,67 +1,73 @@
-// Streamlit's sliders report only on release. So once the pointer is over one, the boards for its values
-// are fetched, nearest first, and shown as the thumb reaches them. The real answer follows on release.
-
-const AT_ONCE = 4;
-const DWELL_MS = 80; // so that a pointer passing by, or a quick click, asks for nothing
+// Streamlit's sliders report only on release. So the boards for the value under the pointer and for its
+// neighbours are fetched ahead, and shown as the thumb reaches them. The real answer follows on release.
 
 export class Previews {
   constructor(host) {
     Object.assign(this, { host, boards: new Map(), watcher: new MutationObserver(() => this.follow()) });
     this.notice = ({ target, buttons, clientX }) => {
-      this.x = clientX;
-      const slider = target.closest?.("[data-testid=stSlider]");
-      if (slider === this.slider || (buttons && this.slider)) return;
-      this.slider = slider;
-      this.name = null;
-      clearTimeout(this.dwelling);
-      if (!slider) return;
-      const name = slider.closest("[class*=st-key-]").className.match(/st-key-(\w+)-/)?.[1];
-      this.watcher.disconnect();
-      this.watcher.observe(slider, { subtree: true, characterData: true, childList: true });
-      [this.watched, this.watchedName] = [slider, name];
-      this.dwelling = setTimeout(() => ((this.name = name), host.ask()), DWELL_MS);
+      const slider = buttons && this.near ? this.slider : target.closest?.("[data-testid=stSlider]");
+      if (slider && slider !== this.slider) this.watch(slider);
+      // A slider that a click focuses is still aimed at where the pointer is.
+      this.near = slider && { x: clientX ?? this.near?.x };
+      this.fetch();
     };
-    for (const event of ["pointermove", "focusin"]) document.addEventListener(event, this.notice);
+    for (const event of ["pointermove", "focusin"]) document.addEventListener(event, this.notice, true);
   }
 
-  receive(previews) {
-    if (previews?.basis !== this.basis) {
-      this.boards.clear();
-      this.shown = null;
-    }
-    [this.basis, this.sliders] = [previews?.basis, previews?.sliders];
-    for (const entry of Object.entries(previews?.boards ?? {})) this.boards.set(...entry);
-    if (Object.keys(previews?.boards ?? {}).length) this.shown = this.forThumb() ?? this.shown;
+  watch(slider) {
+    this.slider = slider;
+    this.name = slider.closest("[class*=st-key-]").className.match(/st-key-(\w+)-/)?.[1];
+    this.watcher.disconnect();
+    this.watcher.observe(slider, { subtree: true, characterData: true, childList: true });
+  }
+
+  receive(offer) {
+    if (offer?.ticket !== this.offer?.ticket) Object.assign(this, { boards: new Map(), shown: null });
+    this.offer = offer;
+    this.fetch();
   }
 
   thumb() {
-    return this.watched?.querySelector("[data-testid=stSliderThumbValue]")?.textContent.trim();
-  }
-
-  forThumb() {
-    return this.boards.get(`${this.watchedName} ${this.thumb()}`);
+    return this.slider?.querySelector("[data-testid=stSliderThumbValue]")?.textContent.trim();
   }
 
   follow() {
-    const back = this.thumb() === this.sliders?.[this.watchedName]?.now;
-    const board = back ? null : (this.forThumb() ?? this.shown);
-    if (board === this.shown) return;
-    this.shown = board;
-    this.host.paint();
+    const back = this.thumb() === this.offer?.now[this.name];
+    const board = back ? null : (this.boards.get(`${this.name} ${this.thumb()}`) ?? this.shown);
+    if (board !== this.shown) {
+      this.shown = board;
+      this.host.paint();
+    }
+    this.fetch();
   }
 
+  // The label that is lacking most, of the thumb's, the pointer's, and their neighbours.
   wanted() {
-    if (!this.sliders?.[this.name]) return [];
-    const [{ labels, now }, { left, width }] = [this.sliders[this.name], this.watched.getBoundingClientRect()];
-    const near = this.x ? ((this.x - left) / width) * (labels.length - 1) : labels.indexOf(this.thumb());
-    const distance = (label) => Math.abs(labels.indexOf(label) - near);
-    const lacking = labels.filter((label) => label !== now && !this.boards.has(`${this.name} ${label}`));
-    return lacking.sort((a, b) => distance(a) - distance(b)).slice(0, AT_ONCE).map((label) => [this.name, label]);
+    const labels = this.near && this.slider.isConnected && this.offer?.labels[this.name];
+    if (!labels) return undefined;
+    const { left, width } = this.slider.querySelector("[data-orientation] [data-orientation]").getBoundingClientRect();
+    const thumb = labels.indexOf(this.thumb());
+    const aim = this.near.x ? Math.round(((this.near.x - left) / width) * (labels.length - 1)) : thumb;
+    const lacks = (label) => label && label !== this.offer.now[this.name] && !this.boards.has(`${this.name} ${label}`);
+    return [thumb, aim, aim - 1, aim + 1].map((place) => labels[place]).find(lacks);
+  }
+
+  // One request is out at a time, so a quick drag skips values and never queues them.
+  async fetch() {
+    const label = !this.busy && this.wanted();
+    if (!label) return;
+    const { boards, name } = this;
+    const url = new URL(`preview?${new URLSearchParams({ slider: name, label })}`, import.meta.url);
+    this.busy = true;
+    const reply = fetch(url, { headers: { "X-Ticket": this.offer.ticket } });
+    boards.set(`${name} ${label}`, await reply.then((answer) => answer.json()).catch(() => null));
+    this.busy = false;
+    if (this.offer) this.follow();
   }
 
   remove() {
-    clearTimeout(this.dwelling);
+    this.offer = null;
     this.watcher.disconnect();
-    for (const event of ["pointermove", "focusin"]) document.removeEventListener(event, this.notice);
+    for (const event of ["pointermove", "focusin"]) document.removeEventListener(event, this.notice, true);
   }
 }

@@ -52,9 +52,10 @@ class Walk:
             tree.shape.start[node],
             tree.records["rows"][node],
         )
-        if self.visit.scratch.get("search", [None])[0] != same:
-            self.visit.scratch["search"] = same, tree.search(node)
-        return cast(Search, self.visit.scratch["search"][1])
+        kept = self.visit.scratch.get("search")  # read once: a preview may replace it from another thread
+        if kept is None or kept[0] != same:
+            kept = self.visit.scratch["search"] = same, tree.search(node)
+        return cast(Search, kept[1])
 
     def board(self, step: int) -> Board:
         tree, work, node = self.tree, self.work, int(self.order[step])

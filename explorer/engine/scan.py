@@ -11,6 +11,7 @@ import numpy as np
 from explorer.engine import heap
 from explorer.engine.compiled import Floats, Ints, compile_methods, copy, inline
 from explorer.engine.entries import ID, MISSING, rank
+from explorer.engine.memory import scratch
 
 THRESHOLDS, ORDERED, SUBSETS, MULTIWAY = range(4)
 MOST_FOR_SUBSETS = 8
@@ -32,8 +33,8 @@ class Buffer(NamedTuple):
     @classmethod
     def for_rows(cls, rows: int) -> "Buffer":
         size = 2 * rows + N_SUBSETS
-        gain, left, bounds = np.empty(size), np.empty(size, np.int32), np.empty(rows + 1, np.int32)
-        return cls(gain, left, bounds, *(np.empty(rows, np.int64) for _ in range(3)))
+        gain, left, bounds = scratch(size), scratch(size, np.int32), scratch(rows + 1, np.int32)
+        return cls(gain, left, bounds, *(scratch(rows, np.int64) for _ in range(3)))
 
 
 class Scan(NamedTuple):

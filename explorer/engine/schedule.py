@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.engine.compiled import Floats, Ints, Records
 from explorer.engine.grower import WAITING, Bench, Job, grow_nodes
+from explorer.engine.memory import scratch
 from explorer.engine.methods import UNLIMITED, Method, ratings_for
 from explorer.engine.nodes import NODE
 from explorer.engine.scan import Buffer
@@ -93,8 +94,8 @@ def _bench(table: Table, rows: int, rivals: Floats) -> Bench:
     """Half of the routes' room holds any one split, so the grower hands back when half is used."""
     codes = max(feature.n_codes for feature in table.schema.features)
     routes = np.empty(2 * (min(codes, rows) + 2) + (8 * rows if codes else 0), np.int64)
-    buffers, stack = (Buffer.for_rows(rows), Buffer.for_rows(rows)), np.empty(rows + 1, WAITING)
-    return Bench(buffers, ratings_for(table), np.empty(rows, np.uint32), stack, routes, rivals)
+    buffers, stack = (Buffer.for_rows(rows), Buffer.for_rows(rows)), scratch(rows + 1, WAITING)
+    return Bench(buffers, ratings_for(table), scratch(rows, np.uint32), stack, routes, rivals)
 
 
 def _rows(stack: Records) -> int:

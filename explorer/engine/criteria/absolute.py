@@ -2,6 +2,10 @@
 
 Two heaps hold the smaller and the larger half of the values so far. The error is the larger half's
 sum less the smaller half's, so each row costs log n, and a sweep n log n.
+
+A cut gains what each side saves by having its own median in place of the node's. A side saves nothing
+unless more than half of it lies above the node's median, or more than half below. Counting shows that
+without the heaps, which spares most of the work when the target has few values.
 """
 
 from typing import NamedTuple
@@ -11,6 +15,7 @@ import numpy as np
 from explorer.engine import heap
 from explorer.engine.compiled import Floats, Ints, inline, kernel
 from explorer.engine.entries import ID
+from explorer.engine.memory import scratch
 from explorer.engine.scan import scan_ordered
 from explorer.engine.table import Table
 
@@ -21,41 +26,59 @@ class _Arrays(NamedTuple):
     residual: Floats
     lower: Floats  # negated, so that the largest is on top; it holds the middle value of an odd count
     upper: Floats
-    rest: Floats  # rest[i] is the error of the sweep's rows from i on
+    saved: Floats  # saved[0, i] is what the sweep's first i rows save, and saved[1, i] its last i
+    strays: Ints  # one number: the node's rows above its median or those below, whichever are more
 
 
 class Absolute(_Arrays):
     @classmethod
     def for_rows(cls, table: Table, rows: int) -> "Absolute":
-        return cls(np.empty(rows), np.empty(rows // 2 + 1), np.empty(rows // 2 + 1), np.empty(rows))
+        half, saved = rows // 2 + 1, scratch(2 * rows).reshape(2, rows)
+        return cls(scratch(rows), scratch(half), scratch(half), saved, np.empty(1, np.int64))
 
     def summarise(self, y: Floats, rows: Ints) -> tuple[float, float]:
         sums = (0, 0.0)
         for i in range(len(y)):
             sums = _add(self, sums, y[i])
-        median, error = _median(self, len(y)), 0.0
+        median, error, above, below = _median(self, len(y)), 0.0, 0, 0
         for i in range(len(y)):
             self.residual[i] = y[i] - median
             error += abs(y[i] - median)
+            above, below = above + int(y[i] > median), below + int(y[i] < median)
+        self.strays[0] = max(above, below)
         return median, error
 
-    def begin_sweep(self, entries: Ints) -> Sums:
-        sums = (0, 0.0)
-        for i in range(len(entries) - 1, -1, -1):
-            sums = _add(self, sums, self.residual[entries[i] & ID])
-            self.rest[i] = _error(self, sums)
-        return 0, 0.0
+    def begin_sweep(self, entries: Ints) -> tuple[int, int]:
+        return _savings(self, entries, 0), _savings(self, entries, 1)
 
-    def move_left(self, sums: Sums, row: int) -> Sums:
-        return _add(self, sums, self.residual[row])
+    def move_left(self, sums: tuple[int, int], row: int) -> tuple[int, int]:
+        return sums
 
-    def cut_gain(self, sums: Sums, left: int, rows: int) -> float:
-        return self.rest[0] - self.rest[left] - _error(self, sums)
+    def cut_gain(self, sums: tuple[int, int], left: int, rows: int) -> float:
+        gain = self.saved[0, left & ID] if left <= sums[0] else 0.0
+        return gain + self.saved[1, (rows - left) & ID] if rows - left <= sums[1] else gain
 
     def target_lean(self, row: int) -> float:
         return self.residual[row]
 
     scan_groups = scan_ordered
+
+
+@inline
+def _savings(halves: Absolute, entries: Ints, side: int) -> int:
+    """Fill saved[side] as far as the longest side that saves anything, and return its length."""
+    first, onward, saved = side * (len(entries) - 1), 1 - 2 * side, halves.saved[side]
+    above = below = longest = 0
+    for count in range(1, min(len(entries), 2 * halves.strays[0])):
+        residual = halves.residual[entries[(first + onward * (count - 1)) & ID] & ID]
+        above, below = above + int(residual > 0), below + int(residual < 0)
+        longest = count if 2 * max(above, below) > count else longest
+    sums, error = (0, 0.0), 0.0
+    for count in range(1, longest + 1):
+        residual = halves.residual[entries[(first + onward * (count - 1)) & ID] & ID]
+        sums, error = _add(halves, sums, residual), error + abs(residual)
+        saved[count & ID] = error - _error(halves, sums)
+    return longest
 
 
 @inline

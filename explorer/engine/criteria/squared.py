@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.engine.compiled import Floats, Ints, inline
 from explorer.engine.entries import ID
+from explorer.engine.memory import scratch
 from explorer.engine.scan import N_SUBSETS, scan_tallied
 from explorer.engine.table import Table
 
@@ -40,7 +41,7 @@ class _Arrays(NamedTuple):
 class Squared(_Arrays):
     @classmethod
     def for_rows(cls, table: Table, rows: int) -> "Squared":
-        return cls(np.empty(rows), np.empty(rows), np.empty((N_SUBSETS + 12, 1)))
+        return cls(scratch(rows), scratch(rows), np.empty((N_SUBSETS + 12, 1)))
 
     def summarise(self, y: Floats, rows: Ints) -> tuple[float, float]:
         n = float(len(y))

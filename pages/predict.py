@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer.engine.slices import Model
 from explorer.ui.controls import bound, tabs
-from explorer.ui.scenes import exporting, prediction
+from explorer.ui.scenes import batch, exporting, prediction, saving
 from explorer.ui.visit import current
 
 visit = current()
@@ -34,8 +34,8 @@ with st.container(horizontal=True, vertical_alignment="center", gap="large", key
 if view == "row":
     prediction.one_row(visit, model())
 elif view == "table":
-    prediction.whole_table(visit, model())
+    batch.whole_table(visit, model())
 elif view == "export":
     exporting.exports(visit, model())
 else:
-    exporting.save_and_open(visit, model)
+    saving.save_and_open(visit, model)

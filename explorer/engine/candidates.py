@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from explorer.engine.compiled import Flags, Floats, Ints, kernel
 from explorer.engine.entries import ID, sort_table
@@ -13,7 +12,6 @@ from explorer.engine.features import Feature
 from explorer.engine.methods import Method, ratings_for
 from explorer.engine.nodes import slack
 from explorer.engine.scan import GROUP, MULTIWAY, ORDERED, SUBSETS, Buffer, Criterion, Scan, allows, in_subset
-from explorer.engine.schedule import table_values_below
 from explorer.engine.search import (
     Ratings,
     Rules,
@@ -29,8 +27,6 @@ from explorer.engine.search import (
 from explorer.engine.splitting import grain_between, present_left, threshold_between
 from explorer.engine.table import Table
 from explorer.engine.threads import blocks, each
-
-_LISTED = 256  # categories beyond which a candidate's are a view of one array, not a tuple of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +86,7 @@ class FeatureScan:
         if self.numeric:
             _thresholds(*self.neighbours(ks), self.rules.midpoint, thresholds)
         if self.numeric and self.rules.ratio:
-            return table_values_below(self.table, self.index, thresholds)
+            return self.table.values_below(self.index, thresholds)
         return thresholds
 
     def grain(self, k: int) -> int:
@@ -209,53 +205,11 @@ class Search:
             return []
         return [j for j in self.ranking[1:] if self.merits[j] >= self.merits[self.winner[0]] - self.tie]
 
-    def frame(self, taken: tuple[int, int] | None, most: int | None = None) -> pd.DataFrame:
-        """The candidates as a table; with `most`, only that many of each feature's best."""
-        cells = sum(scan.scan.size for scan in self.scans)
-        parts = list(each(lambda scan: self._columns(scan, taken, most), self.scans, cells))
-        columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
-        names = pd.array([scan.feature.name for scan in self.scans], "str")
-        return pd.DataFrame(columns | {"feature": names.take(columns["feature"])}, copy=False)
-
-    def _columns(self, scan: FeatureScan, taken: tuple[int, int] | None, most: int | None) -> dict[str, Any]:
-        j, ks = scan.index, np.arange(scan.scan.size)
-        if most is not None and len(ks) > most:
-            ks = np.sort(np.argpartition(-np.where(scan.allowed, scan.gain, -np.inf), most)[:most])
-        categories = np.full(len(ks), None, object)
-        if not scan.numeric:
-            names = scan.feature.labels or pd.IntervalIndex.from_breaks(
-                [-np.inf, *(scan.feature.edges or ()), np.inf]
-            )
-            labels = np.fromiter((names[code] for code in scan.codes), object)
-            for place, k in enumerate(ks.tolist()):
-                members = scan.members(k, labels)
-                categories[place] = tuple(members) if len(labels) <= _LISTED else members
-        missing = np.full(len(ks), None, object)
-        if scan.scan.gaps:
-            missing[:] = "branch" if scan.multiway else np.where(scan.missing_left(ks), "left", "right")
-        columns = {
-            "feature": np.full(len(ks), j),
-            "threshold": scan.thresholds(ks),
-            "categories": categories,
-            "score": self.scores(j, ks),
-            "gain": self.gains(j, ks),
-            "allowed": scan.allowed[ks] & self.ratings.offered[j],
-            "chosen": ks == (taken[1] if taken and taken[0] == j else -1),
-            "missing": missing,
-        }
-        if self.method.multiway:
-            columns["information_gain"] = self.error - columns["score"]
-            columns["split_information"] = scan.information(ks)
-        return columns
-
 
 def search_rows(table: Table, method: Method, rules: Rules, rows: Ints, start: int = 0) -> Search:
     """Scan every feature for these rows. `start` is their place in the tree, which seeds a forest's draw."""
-    rows, ratings = (
-        np.sort(rows).astype(np.int32, copy=False),
-        ratings_for(table),
-    )  # in order, they read faster
-    entries, y = sort_table(table, rows), table.y.take(rows)
+    rows = np.sort(rows).astype(np.int32, copy=False)  # in order, they read faster
+    entries, y, ratings = sort_table(table, rows), table.y.take(rows), ratings_for(table)
 
     def scan_block(block: slice) -> tuple[float, float, list[FeatureScan]]:
         criterion, buffer, scans = method.criterion(table, len(rows)), Buffer.for_rows(len(rows)), []
@@ -263,9 +217,9 @@ def search_rows(table: Table, method: Method, rules: Rules, rows: Ints, start: i
         for j in range(block.start, block.stop):
             buffer = buffer._replace(gain=np.empty_like(buffer.gain), left=np.empty_like(buffer.left))
             scan, best = _rate(criterion, entries[j], buffer, rules, ratings, j, error)
-            groups = (
-                np.arange(scan.groups) if scan.kind != ORDERED else buffer.order[: scan.groups][::-1] & GROUP
-            )
+            groups = np.arange(scan.groups)
+            if scan.kind == ORDERED:
+                groups = buffer.order[: scan.groups][::-1] & GROUP
             first = buffer.bounds[groups]
             found = _kept(buffer.gain, scan.size), _kept(buffer.left, scan.size)
             groups_found = entries[j][first] >> 32, buffer.bounds[groups + 1] - first
@@ -277,9 +231,8 @@ def search_rows(table: Table, method: Method, rules: Rules, rows: Ints, start: i
         offer(ratings, rules, entries, 0, len(rows), start)
         ratings.gain[~ratings.offered] = -np.inf
     value, error, _ = results[0]
-    return Search(
-        table, method, rules, rows, value, error, [s for *_, scans in results for s in scans], ratings
-    )
+    scans = [scan for *_, block in results for scan in block]
+    return Search(table, method, rules, rows, value, error, scans, ratings)
 
 
 def _kept(array: Ints, size: int) -> Ints:

@@ -8,10 +8,10 @@ import pandas as pd
 
 from explorer.engine.compiled import Floats
 from explorer.engine.cutting import path_minimum, reaches, splits_made
+from explorer.engine.ledgers import Ledger, summarise
 from explorer.engine.methods import Settings
 from explorer.engine.rounding import round_between
 from explorer.engine.scoring import savings, training_losses
-from explorer.engine.sweeping import Ledger, summarise
 from explorer.engine.tree import Tree
 
 _FINEST = 300  # steps along the axis; closer ones could not be seen

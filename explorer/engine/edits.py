@@ -41,11 +41,7 @@ def node_at(tree: Tree, path: Sequence[int]) -> int:
 def split_edit(tree: Tree, node: int, scan: FeatureScan, k: int) -> Edit:
     """The edit that forces candidate k of a scan at this node."""
     threshold = float(scan.thresholds(np.array([k]))[0])
-    left = (
-        ()
-        if scan.numeric or scan.multiway
-        else tuple(_names(scan)[scan.members(k, np.arange(len(scan.codes)))])
-    )
+    left = () if scan.numeric or scan.multiway else tuple(scan.members(k, _names(scan)))
     kept = threshold if np.isfinite(threshold) else None
     return Edit(address(tree, node), scan.feature.name, kept, left, bool(scan.missing_left(k)))
 
@@ -82,9 +78,8 @@ def _candidate(scan: FeatureScan, edit: Edit) -> int:
     if scan.numeric:
         left = values <= (np.inf if edit.threshold is None else edit.threshold)
     else:
-        left = np.isin(
-            values, scan.codes[:1] if scan.multiway else scan.codes[np.isin(_names(scan), edit.left)]
-        )
+        codes = scan.codes[:1] if scan.multiway else scan.codes[np.isin(_names(scan), edit.left)]
+        left = np.isin(values, codes)
     left |= np.isnan(values) & edit.missing_left
     for side in (left, ~left) if not scan.numeric else (left,):
         if (k := scan.sending(values[side])) >= 0:
@@ -97,18 +92,15 @@ def _regrow(tree: Tree, node: int, feature: int, k: int, gain: float) -> Tree:
     table, rows, settings = tree.grown_on.table, tree.rows(node).copy(), tree.settings
     if settings.max_depth is not None:
         settings = replace(settings, max_depth=max(1, settings.max_depth - int(tree.shape.depth[node])))
-    records, routes = grow_sample(
-        table, tree.method, settings.rules(table), rows, sort_table(table, rows), (feature, k)
-    )
+    entries = sort_table(table, rows)
+    records, routes = grow_sample(table, tree.method, settings.rules(table), rows, entries, (feature, k))
     records["gain"][0] = gain
     subtree = Tree(tree.schema, settings, records, routes, Training(table, rows))
     if settings.max_leaves is None:
         return subtree
     elsewhere = np.count_nonzero((tree.leaves < node) | (tree.leaves >= tree.shape.end[node]))
-    return cut(
-        subtree,
-        replace(settings, max_leaves=max(settings.max_leaves - int(elsewhere), records["children"][0])),
-    )
+    leaves = max(settings.max_leaves - int(elsewhere), records["children"][0])
+    return cut(subtree, replace(settings, max_leaves=leaves))
 
 
 def _graft(tree: Tree, node: int, subtree: Tree) -> Tree:

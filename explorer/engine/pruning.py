@@ -10,6 +10,7 @@ from explorer.engine.compiled import Flags, Floats, Ints, inline, kernel
 from explorer.engine.cutting import make_leaves, path_minimum
 from explorer.engine.methods import amount
 from explorer.engine.nodes import Stop, slack
+from explorer.engine.rounding import round_between
 from explorer.engine.scoring import held_out_losses, training_losses
 from explorer.engine.table import Table
 from explorer.engine.tree import Tree
@@ -60,6 +61,12 @@ def pruning_path(tree: Tree) -> pd.DataFrame:
     rise = np.bincount(step[1:], tree.gains[inner], len(steps)).cumsum()
     error = tree.records["error"][tree.leaves].sum() + rise
     return pd.DataFrame({"alpha": steps, "leaves": tree.n_leaves - lost, "error": error})
+
+
+def round_alpha(alphas: Floats, step: int) -> float:
+    """A short number that prunes to this step of a path with these alphas."""
+    ceiling = alphas[step + 1] * (1 - 3 * CLOSE) if step + 1 < len(alphas) else 2 * alphas[step]
+    return round_between(alphas[step], ceiling) if step else 0.0
 
 
 def link_strengths(tree: Tree) -> Floats:
@@ -146,9 +153,8 @@ def pessimistic_errors(rows: Ints, wrong: Floats, confidence: float) -> Floats:
     """Rows × the upper confidence limit of the error rate: exact with no errors, else Wilson's."""
     z, n = -NormalDist().inv_cdf(confidence), rows.astype(float)
     rate = np.minimum((wrong + 0.5) / n, 1)
-    upper = (rate + z * z / (2 * n) + z * np.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n))) / (
-        1 + z * z / n
-    )
+    spread = z * np.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n))
+    upper = (rate + z * z / (2 * n) + spread) / (1 + z * z / n)
     return n * np.where(wrong == 0, 1 - confidence ** (1 / n), upper)
 
 

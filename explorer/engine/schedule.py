@@ -40,11 +40,8 @@ def grow_sample(
     sample = Sample(table.x, rows, table.y[rows], entries)
     nodes = np.empty(2 * n, NODE)  # pages that are never written take no memory
     threads = threads_for(entries.size)
-    share = (
-        max(n // 32, SMALL // 8 // len(entries))
-        if entries.size >= SMALL * (1 if threads > 1 else 100)
-        else UNLIMITED
-    )
+    shared = entries.size >= SMALL * (1 if threads > 1 else 100)  # alone, only to free the top's work space
+    share = max(n // 32, SMALL // 8 // len(entries)) if shared else UNLIMITED
     spaces: dict[int, tuple[int, Any, Bench]] = {}  # each thread's, with the rows that it has room for
     rivals: dict[int, Floats] = {}
 
@@ -70,24 +67,15 @@ def grow_sample(
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     del running[future]
                     pieces.append(future.result())
-                    running |= {
-                        workers.submit(run, half): _rows(half) for half in _halves(pieces[-1].waiting)
-                    }
+                    halves = _halves(pieces[-1].waiting)
+                    running |= {workers.submit(run, half): _rows(half) for half in halves}
     size, routes = _close_up(nodes, pieces)
     nodes.resize(size, refcheck=False)
     if method.ratio:
         for j in np.unique(nodes["feature"][np.isfinite(nodes["threshold"])]):
             cuts = nodes["feature"] == j
-            nodes["threshold"][cuts] = table_values_below(table, j, nodes["threshold"][cuts])
+            nodes["threshold"][cuts] = table.values_below(j, nodes["threshold"][cuts])
     return nodes, routes
-
-
-def table_values_below(table: Table, feature: int, midpoints: Floats) -> Floats:
-    """C4.5's thresholds: the largest values in the whole table that are not above the midpoints."""
-    values = np.sort(table.x[feature])
-    return np.where(
-        np.isfinite(midpoints), values[np.searchsorted(values, midpoints, "right") - 1], midpoints
-    )
 
 
 def _bench(table: Table, rows: int, rivals: Floats) -> Bench:
@@ -113,12 +101,11 @@ def _halves(stack: Records) -> list[Records]:
 def _close_up(nodes: Records, pieces: list[Piece]) -> tuple[int, Ints]:
     """Move the pieces together. Return the number of nodes, and their routes as one array."""
     pieces.sort(key=lambda piece: piece.slot)
-    raw, width = nodes.view(np.int64), NODE.itemsize // 8
+    raw, width = nodes.view(np.int64), NODE.itemsize // 8  # NumPy moves a flat slice with no copy between
     size = used = 0
     for piece in pieces:
-        raw[size * width : (size + piece.size) * width] = raw[
-            piece.slot * width : (piece.slot + piece.size) * width
-        ]
+        words = piece.size * width
+        raw[size * width :][:words] = raw[piece.slot * width :][:words]
         if len(piece.routes):
             at = nodes["routes"][size : size + piece.size]
             at[at >= 0] += used

@@ -87,14 +87,11 @@ class Table:
         """A middling row: each number's median, and each category column's commonest value."""
         row = np.full(len(self.x), np.nan)
         for j, values in enumerate(self.x):
-            if len(present := values[~np.isnan(values)]):
-                grouped = self.schema.features[j].grouped
-                middle = (len(present) - 1) // 2
-                row[j] = (
-                    np.bincount(present.astype(int)).argmax()
-                    if grouped
-                    else np.partition(present, middle)[middle]
-                )
+            present = values[~np.isnan(values)]
+            if len(present) and self.schema.features[j].grouped:
+                row[j] = np.bincount(present.astype(int)).argmax()
+            elif len(present):
+                row[j] = np.quantile(present, 0.5, method="lower")
         return row
 
     @cached_property
@@ -102,6 +99,12 @@ class Table:
         """Each feature's mean, which stands in for a missing value in a linear leaf."""
         counts = [max(1, np.count_nonzero(~np.isnan(values))) for values in self.x]
         return np.array([np.nansum(values / count) for values, count in zip(self.x, counts, strict=True)])
+
+    def values_below(self, feature: int, midpoints: Floats) -> Floats:
+        """C4.5's thresholds: the feature's largest values that are not above the midpoints."""
+        values = np.sort(self.x[feature])
+        below = values[np.searchsorted(values, midpoints, "right") - 1]
+        return np.where(np.isfinite(midpoints), below, midpoints)
 
 
 def target_column(frame: pd.DataFrame, target: Hashable) -> pd.Series:
@@ -163,9 +166,7 @@ def _columns(frame: pd.DataFrame, wanted: list[str]) -> dict[str, Hashable]:
         raise InputError(f"More than one column is named '{twice[0]}'. Give each column its own name.")
     columns = dict(zip(texts, frame.columns, strict=True))
     if absent := [name for name in wanted if name not in columns]:
-        raise InputError(
-            f"The table has no column named {', '.join(f'{a!r}' for a in absent)}. Add or rename it."
-        )
+        raise InputError(f"The table has no column named {', '.join(map(repr, absent))}. Add or rename it.")
     return columns
 
 

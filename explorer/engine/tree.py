@@ -11,6 +11,7 @@ import pandas as pd
 from explorer.engine.candidates import Search, search_rows
 from explorer.engine.compiled import Floats, Ints, Records
 from explorer.engine.criteria.linear import CENTRE, FILL, SLOPE, linear_models
+from explorer.engine.listing import candidate_table
 from explorer.engine.methods import METHODS, Method, Settings
 from explorer.engine.nodes import Links, Shape, Stop, child_of, links_of, shape_of, sum_up
 from explorer.engine.routing import Roads, leaves_of, roads_of
@@ -165,10 +166,8 @@ class Tree:
         values = self.records["value"][at]
         if self.method.leaf == "line":
             distinct = self.leaves if nodes is None else np.unique(at)
-            lines, which = (
-                self._leaf_lines if nodes is None else self.lines(distinct),
-                np.searchsorted(distinct, at),
-            )
+            lines = self._leaf_lines if nodes is None else self.lines(distinct)
+            which = np.searchsorted(distinct, at)
             for k, j in enumerate(self.schema.numeric):
                 filled = np.where(np.isnan(x[j]), lines[which, FILL, k], x[j])
                 values += lines[which, SLOPE, k] * (filled - lines[which, CENTRE, k])
@@ -226,7 +225,7 @@ class Tree:
     def candidates(self, node: int) -> pd.DataFrame:
         """A row for every split that the search scored at a node."""
         search = self.search(node)
-        return search.frame(self.taken(node, search))
+        return candidate_table(search, self.taken(node, search))
 
     def taken(self, node: int, search: Search) -> tuple[int, int] | None:
         """The feature and candidate that a node split on: the search's winner unless forced by hand."""

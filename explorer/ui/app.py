@@ -15,8 +15,8 @@ from explorer.ui.sidebar import sidebar
 from explorer.views.markup import for_markdown
 
 ICON = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 '
-    '32 32" fill="#4a55c8" stroke="#4a55c8" stroke-width="3">'
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" '
+    'fill="#4a55c8" stroke="#4a55c8" stroke-width="3">'
     '<path d="M7 25 16 7l9 18" fill="none"/><circle cx="16" cy="7" r="4"/><circle cx="7" cy="25" r="4"/>'
     '<circle cx="25" cy="25" r="4"/></svg>'
 )

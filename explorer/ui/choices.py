@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -12,42 +12,12 @@ from explorer.engine.edits import Edit
 from explorer.engine.methods import METHODS
 from explorer.tables import DATASETS
 from explorer.tables.reading import Overrides
+from explorer.ui.checks import Check, flag, list_of, maybe, one_of, real, record, text, whole
 
-Check = Callable[[Any], bool]
 DATA, COLUMNS, TREE, PLACE, VISITOR = range(5)  # changing one kind of choice resets those that rest on it
 OWN_DATA = {"upload": "Your file", "drawn": "Draw your own"}
 MOST_DRAWN = 600
 _POINTS = re.compile(f"([0-9]{{6}}){{0,{MOST_DRAWN}}}")
-
-
-def whole(low: int, high: int = 2**31 - 1) -> Check:
-    return lambda value: type(value) is int and low <= value <= high
-
-
-def real(low: float, high: float) -> Check:
-    return lambda value: type(value) in (int, float) and low <= value <= high and math.isfinite(value)
-
-
-def one_of(*options: Any) -> Check:
-    return lambda value: any(type(value) is type(option) and value == option for option in options)
-
-
-def maybe(check: Check) -> Check:
-    return lambda value: value is None or check(value)
-
-
-def text(value: Any) -> bool:
-    return isinstance(value, str) and not any("\ud800" <= letter <= "\udfff" for letter in value)
-
-
-def list_of(check: Check, most: int) -> Check:
-    return lambda value: isinstance(value, list) and len(value) <= most and all(map(check, value))
-
-
-def record(*checks: Check) -> Check:
-    return lambda v: (
-        isinstance(v, list) and len(v) == len(checks) and all(c(x) for c, x in zip(checks, v, strict=True))
-    )
 
 
 def _reading(value: Any) -> bool:
@@ -75,23 +45,12 @@ class Field(NamedTuple):
     plain: bool = False  # spelt as bare text, not as JSON
 
 
-flag = one_of(True, False)
 _edit = record(
     list_of(whole(0), 10_000), maybe(text), maybe(real(-math.inf, math.inf)), list_of(text, 10**6), flag
 )
 SETTINGS = ("method", "min_gain", "min_leaf", "max_depth", "max_leaves", "cut")
-SHAPING = (
-    *SETTINGS,
-    "edits",
-    "prune",
-    "rows",
-    "noise",
-    "draw",
-    "points",
-    "without",
-    "test",
-    "seed",
-)  # a tree
+# All that shapes a tree, given its dataset and target.
+SHAPING = (*SETTINGS, "edits", "prune", "rows", "noise", "draw", "points", "without", "test", "seed")
 FIELDS = {
     "data": Field(DATA, one_of(*DATASETS, *OWN_DATA), "staircase", plain=True),
     "file": Field(COLUMNS, text, plain=True),
@@ -168,12 +127,12 @@ def from_link(query: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
 
 
 def to_link(values: Mapping[str, Any]) -> str:
-    spelt = {
-        name: value if field.plain else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
-        for name, field in FIELDS.items()
-        if name in values and not (field.plain and values[name] is None)
-        for value in [values[name]]
-    }
+    spelt = {}
+    for name, field in FIELDS.items():
+        if name in values and not field.plain:
+            spelt[name] = json.dumps(values[name], separators=(",", ":"), ensure_ascii=False)
+        elif values.get(name) is not None:
+            spelt[name] = values[name]
     return urlencode(spelt, safe="[],:")
 
 

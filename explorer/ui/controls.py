@@ -33,9 +33,8 @@ def bound(name: str, value: Any, key: str = "", store: Callable[[Any], None] | N
 
     def changed() -> None:
         new = st.session_state[key]
-        if (
-            widgets[stem][0] == make and widgets[stem][1] != new
-        ):  # a widget's first report counts as a change too
+        # Streamlit counts a widget's first report as a change too.
+        if widgets[stem][0] == make and widgets[stem][1] != new:
             widgets[stem] = make, new
             (store or (lambda new: current().choose(**{name: new})))(new)
 

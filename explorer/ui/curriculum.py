@@ -36,19 +36,15 @@ def built_in_lessons() -> dict[str, Lesson]:
 
 def read_lessons(folder: Traversable) -> dict[str, Lesson]:
     """Every lesson in a folder, in order of file name, which is also its name in links."""
-    paths = (
-        sorted((p for p in folder.iterdir() if p.name.endswith(".toml")), key=lambda p: p.name)
-        if folder.is_dir()
-        else []
-    )
+    found = folder.iterdir() if folder.is_dir() else ()
+    paths = sorted((path for path in found if path.name.endswith(".toml")), key=lambda path: path.name)
     if not paths:
         raise InputError(f"There are no lessons in {folder}. Name a folder of .toml files.")
     lessons = {}
     for path in paths:
         try:
-            lessons[path.name.removesuffix(".toml")] = _lesson(
-                tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            )
+            entry = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            lessons[path.name.removesuffix(".toml")] = _lesson(entry)
         except (ValueError, OSError) as error:
             raise InputError(f"The lesson {path.name} cannot be used: {error}") from error
     return lessons
@@ -58,28 +54,21 @@ def _lesson(entry: dict[str, Any]) -> Lesson:
     _expect(entry, "the lesson", title=str, summary=str, step=list, settings=dict)
     if not entry.get("title") or not entry.get("step"):
         raise InputError("it needs a title and at least one [[step]].")
-    return Lesson(
-        entry["title"],
-        entry.get("summary", ""),
-        [_step(step, entry.get("settings", {})) for step in entry["step"]],
-    )
+    steps = [_step(step, entry.get("settings", {})) for step in entry["step"]]
+    return Lesson(entry["title"], entry.get("summary", ""), steps)
 
 
 def _step(entry: Any, shared: dict[str, Any]) -> Step:
     _expect(entry, "a step", text=str, show=str, controls=list, settings=dict)
-    text, show, controls = (
-        " ".join(entry.get("text", "").split()),
-        entry.get("show", "search"),
-        entry.get("controls", []),
-    )
+    text = " ".join(entry.get("text", "").split())
+    show, controls = entry.get("show", "search"), entry.get("controls", [])
     named = [(name, tuple(FACTS)) for _, name, _, _ in Formatter().parse(text) if name is not None]
     for name, known in [(show, PICTURES), *((control, CONTROLS) for control in controls), *named]:
         if name not in known:
             raise InputError(f"{name!r} is not one of: {', '.join(known)}.")
     choices = {"data": "staircase"} | shared | entry.get("settings", {})
-    return Step(
-        text, show, controls, {name: checked(name, None if v == "none" else v) for name, v in choices.items()}
-    )
+    choices = {name: checked(name, None if value == "none" else value) for name, value in choices.items()}
+    return Step(text, show, controls, choices)
 
 
 def _expect(entry: Any, what: str, **kinds: type) -> None:

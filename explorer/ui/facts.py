@@ -5,9 +5,9 @@ from string import Formatter
 
 from explorer.engine.sweeping import best_and_simplest
 from explorer.export.wording import number, prediction_text
+from explorer.ui.validation import validated_path
 from explorer.ui.workspace import Workspace
 from explorer.views.inspection import Inspection
-from explorer.views.overview import Scored
 from explorer.views.terms import loss_text
 
 _NONE = "(none)"
@@ -24,15 +24,12 @@ def _of_winner(fact: Callable[[Inspection, int, int], str]) -> Callable[[Workspa
     return lambda work: fact(_look(work), *winner) if (winner := _look(work).search.winner) else _NONE
 
 
-def _scored(work: Workspace) -> Scored:
-    return work.scored(work.tree, work.tree_key)
-
-
-def _subtree(work: Workspace, which: int, column: str) -> str:
-    _, results = work.varied(prune=None).validated_path
+def _subtree(work: Workspace, which: str, column: str) -> str:
+    _, results = validated_path(work.varied(prune=None))
     if isinstance(results, str):
         return _NONE
-    value = results[column].iloc[(*best_and_simplest(results), 0)[which]]
+    best, simplest = best_and_simplest(results)
+    value = results[column].iloc[{"unpruned": 0, "best": best, "simplest": simplest}[which]]
     return f"{value:,}" if column == "leaves" else loss_text(work.method, value)
 
 
@@ -42,8 +39,8 @@ FACTS: dict[str, Callable[[Workspace], str]] = {
     "depth": lambda work: f"{work.tree.depth:,}",
     "min_gain": lambda work: number(work.settings.min_gain),
     "min_leaf": lambda work: f"{work.settings.min_leaf:,}",
-    "training_error": lambda work: loss_text(work.method, _scored(work).training.error),
-    "test_error": lambda work: loss_text(work.method, _scored(work).test.error),
+    "training_error": lambda work: loss_text(work.method, work.scored.training.error),
+    "test_error": lambda work: loss_text(work.method, work.scored.test.error),
     "line_test_error": lambda work: loss_text(work.method, work.straight_line.test.error),
     "node_rows": lambda work: f"{len(_look(work).search.rows):,}",
     "node_value": lambda work: prediction_text(work.tree, _look(work).node),
@@ -52,10 +49,10 @@ FACTS: dict[str, Callable[[Workspace], str]] = {
     "best_split": _of_winner(lambda look, j, k: look.test(j, k)),
     "best_score": _of_winner(lambda look, j, k: number(look.score(j, k))),
     "best_gain": _of_winner(lambda look, j, k: number(look.gain(j, k))),
-    "unpruned_cv_error": lambda work: _subtree(work, 2, "cv_error"),
-    "best_cv_error": lambda work: _subtree(work, 0, "cv_error"),
-    "best_leaves": lambda work: _subtree(work, 0, "leaves"),
-    "simplest_leaves": lambda work: _subtree(work, 1, "leaves"),
+    "unpruned_cv_error": lambda work: _subtree(work, "unpruned", "cv_error"),
+    "best_cv_error": lambda work: _subtree(work, "best", "cv_error"),
+    "best_leaves": lambda work: _subtree(work, "best", "leaves"),
+    "simplest_leaves": lambda work: _subtree(work, "simplest", "leaves"),
     "trees": lambda work: f"{len(work.forest.trees):,}",
     "oob_error": lambda work: loss_text(work.method, work.forest.oob_error),
     "forest_test_error": lambda work: (

@@ -38,25 +38,20 @@ def reading_controls(
     """A menu for each choice. The first entry is the reader's own, and says what that was."""
     menus = dict(_MENUS)
     if reading and reading.format != "text":
-        menus = {
-            name: menus[name] for name in ("header", "decimal", "date_order")[reading.format == "parquet" :]
-        }
+        del menus["encoding"], menus["delimiter"]
+    if reading and reading.format == "parquet":
+        del menus["header"]
     if reading and reading.sheets:
         menus = {"sheet": ("Sheet", {sheet: sheet for sheet in reading.sheets}, "The sheet to read.")} | menus
     with st.container(horizontal=True):
         for name, (title, options, help) in menus.items():
             found = None if name in overrides else getattr(reading, name, None)
-            texts = {"": "automatic" if found is None else f"auto: {options.get(found, found)}"} | dict(
-                options
-            )
+            texts = {"": "automatic" if found is None else f"auto: {options.get(found, found)}", **options}
             texts.setdefault(now := overrides.get(name, ""), str(now))
 
             def store(value: Any, name: str = name) -> None:
-                kept = {
-                    k: v
-                    for k, v in overrides.items()
-                    if k != name and (k != "types" or name in ("decimal", "date_order"))
-                }
+                stale = {name} if name in ("decimal", "date_order") else {name, "types"}  # columns may move
+                kept = {k: v for k, v in overrides.items() if k not in stale}
                 overrule(kept if value == "" else kept | {name: value})
 
             st.selectbox(
@@ -74,33 +69,22 @@ def reading_notes(reading: Reading) -> None:
         st.warning(for_markdown(question))
     if reading.notes:
         with st.container(height=130 if len(reading.notes) > 4 else "content", border=False):
-            numbering = ["Rows here count from the top of the file."] * any(
-                c.odd_count for c in reading.columns
-            )
-            st.caption("  \n".join(for_markdown(note) for note in [*reading.notes[:300], *numbering]))
+            notes = list(reading.notes[:300])
+            if any(column.odd_count for column in reading.columns):
+                notes.append("Rows here count from the top of the file.")
+            st.caption("  \n".join(map(for_markdown, notes)))
 
 
 def column_types(reading: Reading, overrides: dict[str, Any], overrule: Overrule, key: str) -> None:
     """Each column's type, which can be changed, with its gaps and the cells that did not fit."""
     columns = reading.columns
     odd = [", ".join(f"row {row}: {value}" for row, value in column.odd_cells[:20]) for column in columns]
-    listing = pd.DataFrame(
-        {
-            "Column": [c.name for c in columns],
-            "Type": [c.type for c in columns],
-            "Gaps": [c.gaps for c in columns],
-        }
-    )
+    listing = pd.DataFrame([(c.name, c.type, c.gaps) for c in columns], columns=["Column", "Type", "Gaps"])
 
     def store() -> None:
         edits = st.session_state[key]["edited_rows"]
-        overrule(
-            overrides
-            | {
-                "types": dict(overrides.get("types", {}))
-                | {columns[int(at)].name: edit["Type"] for at, edit in edits.items()}
-            }
-        )
+        types = {columns[int(at)].name: edit["Type"] for at, edit in edits.items()}
+        overrule(overrides | {"types": {**overrides.get("types", {}), **types}})
 
     kinds = st.column_config.SelectboxColumn(
         options=list(TYPES), required=True, help="Double-click a type to change it."

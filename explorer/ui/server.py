@@ -1,9 +1,7 @@
 """The `tree-explorer` command."""
 
 import argparse
-import ipaddress
 import os
-import socket
 import sys
 import threading
 import webbrowser
@@ -18,11 +16,10 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
-from streamlit import net_util
-from streamlit.web.server.starlette import starlette_server
 
-from explorer import InputError, limits
+from explorer import InputError
 from explorer.ui import housekeeping, previews
+from explorer.ui.configuration import adjust_streamlit, configuration
 
 HERE = Path(__file__).parent
 
@@ -49,51 +46,6 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     return options
 
 
-def configuration(options: argparse.Namespace) -> dict[str, Any]:
-    """Streamlit's options, given here so that they hold in any folder and over any config file."""
-    config: dict[str, Any] = {
-        "server.address": options.host,
-        "server.baseUrlPath": options.base_path.strip("/"),
-        "server.headless": True,
-        "server.fileWatcherType": "none",
-        "server.maxUploadSize": limits.FILE_BYTES // 10**6,
-        "server.maxMessageSize": limits.FILE_BYTES // 10**6,
-        "server.disconnectedSessionTTL": 3600,  # `housekeeping` closes them much sooner
-        "server.corsAllowedOrigins": [f"https://{name}" for name in options.public_name],
-        "browser.gatherUsageStats": False,
-        "logger.hideWelcomeMessage": True,
-        "runner.magicEnabled": False,
-        "runner.postScriptGC": False,  # 80 ms a run; `housekeeping` collects when visitors leave
-        "client.toolbarMode": "viewer",
-        "client.showErrorLinks": False,
-        "theme.light.primaryColor": "#4a55c8",
-        "theme.light.textColor": "#1d2433",
-        "theme.light.secondaryBackgroundColor": "#f3f5f9",
-        "theme.dark.primaryColor": "#6672e8",
-        "theme.dark.textColor": "#e9ecf3",
-        "theme.dark.backgroundColor": "#0e1117",
-        "theme.dark.secondaryBackgroundColor": "#1c212c",
-    }
-    if options.port:
-        config["server.port"] = options.port
-    if _is_loopback(options.host):  # else a web page elsewhere could reach FILE by pointing its name here
-        config["server.allowedHosts"] = [
-            "localhost",
-            "127.0.0.1",
-            "[::1]",
-            options.host,
-            *options.public_name,
-        ]
-    return config
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def _canvas_file(request: Request) -> Response:
     """The canvas's own files, and plotly.js from the installed plotly."""
     plotly = find_spec("plotly")
@@ -104,22 +56,6 @@ def _canvas_file(request: Request) -> Response:
         return Response(status_code=404)
     kind = "text/css" if path.suffix == ".css" else "text/javascript"
     return FileResponse(path, media_type=kind, headers={"Cache-Control": "no-cache"})
-
-
-def _adjust_streamlit() -> None:
-    """Three things that Streamlit has no option for."""
-    # It would ask outside hosts for this machine's addresses whenever a strange origin connects.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-    sys.setswitchinterval(0.001)  # a short step should not queue for 5 ms at a time behind long work
-    bind = starlette_server._bind_socket
-
-    def bind_without_delay(*arguments: Any) -> socket.socket:
-        """Its socket holds small messages back for an acknowledgement, which adds 40 ms to an answer."""
-        listener = bind(*arguments)
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return listener
-
-    starlette_server._bind_socket = bind_without_delay  # type: ignore[assignment]
 
 
 def _prepare() -> None:
@@ -157,7 +93,10 @@ def main(arguments: list[str] | None = None) -> None:
             yield
             tasks.cancel_scope.cancel()
 
-    _adjust_streamlit()
+    adjust_streamlit()
     base = f"/{options.base_path.strip('/')}".rstrip("/")
-    routes = [Route(f"{base}/canvas/preview", previews.answer), Route(f"{base}/canvas/{{name}}", _canvas_file)]
+    routes = [
+        Route(f"{base}/canvas/preview", previews.answer),
+        Route(f"{base}/canvas/{{name}}", _canvas_file),
+    ]
     return st.App(HERE / "app.py", routes=routes, lifespan=lifespan).run(config=configuration(options))

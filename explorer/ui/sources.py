@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.tables import DATASETS, identifier_columns, load_dataset
-from explorer.ui.choices import MOST_DRAWN
+from explorer.ui.choices import MOST_DRAWN, OWN_DATA
 from explorer.ui.uploads import Upload
 
 SMALL_ROWS = 300  # up to which no rows are held out, and the table can be edited in place
@@ -88,9 +88,8 @@ def _likely_target(frame: pd.DataFrame) -> str:
 def drawn(points: str | None, plane: bool) -> Source:
     """Six digits a point, so that a link holds them: two each for its class, and for x and y in tenths."""
     points = _FIRST_POINTS[plane] if points is None else points
-    brush, x, y = (
-        np.array([int(points[at : at + 2]) for at in range(0, len(points), 2)], int).reshape(-1, 3).T
-    )
+    pairs = [int(points[at : at + 2]) for at in range(0, len(points), 2)]
+    brush, x, y = np.array(pairs, int).reshape(-1, 3).T
     if plane:
         frame = pd.DataFrame({"x1": x / 10, "x2": y / 10, "class": np.array(BRUSHES)[brush % len(BRUSHES)]})
         settings: dict[str, Any] = {"method": "gini", "min_gain": 0.0, "min_leaf": 1, "max_depth": None}
@@ -98,17 +97,8 @@ def drawn(points: str | None, plane: bool) -> Source:
         frame = pd.DataFrame({"x": x / 10, "y": y / 10})
         settings = {"method": "squared_error", "min_gain": 1.0, "min_leaf": 2, "max_depth": None}
     load, story = f"pd.DataFrame({frame.to_dict('list')!r})", "Points that you paint on the Data page."
-    return Source(
-        ("drawn", plane, points),
-        "Draw your own",
-        story,
-        frame,
-        load,
-        False,
-        frame.columns[-1],
-        0.0,
-        settings | {"cut": "midpoint"},
-    )
+    key, settings["cut"] = ("drawn", plane, points), "midpoint"
+    return Source(key, OWN_DATA["drawn"], story, frame, load, False, frame.columns[-1], 0.0, settings)
 
 
 def with_points(points: str | None, plane: bool, stroke: list[list[float]], brush: int) -> str:

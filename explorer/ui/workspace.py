@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 
-from explorer import InputError
-from explorer.engine import Forest, Tree, prune, pruning_path
-from explorer.engine.curves import path_errors
+from explorer import limits
+from explorer.engine import Forest, Tree, prune
 from explorer.engine.cutting import cut
 from explorer.engine.edits import address, apply_edits
 from explorer.engine.features import kind_of
@@ -18,7 +17,6 @@ from explorer.engine.forest import breiman_features, grow_members
 from explorer.engine.growing import grow_table
 from explorer.engine.methods import METHODS, Method, Settings, default_method
 from explorer.engine.scoring import hold_out, score, starting_settings
-from explorer.engine.sweeping import Ledger, over_folds
 from explorer.engine.table import Table
 from explorer.ui.choices import FIELDS, SETTINGS, edits_of
 from explorer.ui.sources import Source
@@ -28,6 +26,14 @@ from explorer.views.slicing import default_features
 
 T = TypeVar("T")
 GROWN_WHOLE = 400_000  # cells up to which the whole tree is grown at once
+_FOREST_ROWS = 60_000_000
+
+
+class ForestPlan(NamedTuple):
+    settings: Settings
+    trees: int
+    max_features: int
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,10 +147,9 @@ class Workspace:
                 settings, min_gain=min(settings.min_gain, self._least_gain), max_depth=None, max_leaves=None
             )
         gain = settings.min_gain and 10.0 ** (2 * math.floor(math.log10(settings.min_gain) / 2 - 0.25))
-        limits = [limit for limit in (settings.max_depth, settings.max_leaves) if limit is not None]
-        return replace(
-            settings, min_gain=gain, max_depth=min(limits) // 6 * 6 + 6 if limits else None, max_leaves=None
-        )
+        bounds = [bound for bound in (settings.max_depth, settings.max_leaves) if bound is not None]
+        depth = min(bounds) // 6 * 6 + 6 if bounds else None
+        return replace(settings, min_gain=gain, max_depth=depth, max_leaves=None)
 
     def grown(self, settings: Settings) -> Tree:
         loose, table = self.loosened(settings), self.table
@@ -189,12 +194,15 @@ class Workspace:
         """Changes that renumber the nodes also note the way to the visitor's."""
         if not self["node"] or self["member"] is not None or not changes.keys() & {*SETTINGS, "prune"}:
             return changes
-        return {
-            "node": None,
-            "trail": list(address(self.tree, self.node_in(self.tree) or 0))[:10_000],
-        } | changes
+        trail = list(address(self.tree, self.node_in(self.tree) or 0))[:10_000]
+        return {"node": None, "trail": trail} | changes
 
-    def scored(self, tree: Tree, key: Hashable) -> Scored:
+    @property
+    def scored(self) -> Scored:
+        """The current tree with its errors."""
+        return self._scored(self.tree, self.tree_key)
+
+    def _scored(self, tree: Tree, key: Hashable) -> Scored:
         def judge() -> Scored:
             own = tree.schema == self.table.schema
             test = self.test if own else tree.schema.labelled(self.frames[1])
@@ -206,42 +214,8 @@ class Workspace:
     def straight_line(self) -> Scored:
         """One least-squares fit to all the rows: a model tree with no split."""
         key = "straight", self.validation_share
-        return self.scored(
-            self.keep(key, lambda: grow_table(self.table, Settings("linear", max_depth=0))), key
-        )
-
-    @property
-    def folds(self) -> int:
-        return max(2, min(5, self.table.n_rows))
-
-    def ledgers(self, grown: Settings) -> list[Ledger]:
-        """A tree for all training rows and one for each fold. The test rows play no part."""
-        table = self.frames[0], self.target
-        return self.keep(
-            ("ledgers", grown),
-            lambda: over_folds(*table, [grown], self.folds, self["seed"], lambda book: book)[0],
-        )
-
-    @property
-    def validated_path(self) -> tuple[pd.DataFrame, pd.DataFrame | str]:
-        """The tree's pruning path, and each subtree's errors or why they cannot be had."""
-
-        def make() -> tuple[pd.DataFrame, pd.DataFrame | str]:
-            path = pruning_path(self.tree)
-            if self["edits"]:
-                return (
-                    path,
-                    (
-                        "Edits by hand belong to these rows, "
-                        "so they cannot be cross-validated. Undo them to see the curve."
-                    ),
-                )
-            try:
-                return path, path_errors(self.tree, path["alpha"].to_numpy(), self.ledgers(self.settings)[1:])
-            except InputError as error:
-                return path, str(error)
-
-        return self.keep(("path", self.tree_key), make)
+        line = self.keep(key, lambda: grow_table(self.table, Settings("linear", max_depth=0)))
+        return self._scored(line, key)
 
     def features(self, model: Tree | Forest) -> list[int]:
         """The features that fits are drawn along."""
@@ -250,29 +224,21 @@ class Workspace:
         return wanted or default_features(model, self.table)
 
     @cached_property
-    def forest_key(self) -> tuple[Any, ...]:
+    def forest_plan(self) -> ForestPlan:
         """Members grow in full, as Breiman's do, unless the visitor keeps the sidebar's stopping rules."""
-        settings = (
-            Settings(self.method.name, self._least_gain, cut=self.settings.cut)
-            if self["full"]
-            else self.settings
-        )
-        if self["full"] and self.method.leaf == "line":  # a line through two rows extrapolates wildly
-            settings = replace(settings, min_leaf=self.settings.min_leaf)
+        settings = self.settings
+        if self["full"]:
+            least = settings.min_leaf if self.method.leaf == "line" else 1  # a line through two rows is wild
+            settings = Settings(settings.method, self._least_gain, least, cut=settings.cut)
         offered = min(self["max_features"] or breiman_features(self.table), len(self.table.x))
-        return "forest", settings, offered, self["forest_seed"], self.validation_share, self["trees"]
+        return ForestPlan(settings, self["trees"], offered, self["forest_seed"])
 
     @property
-    def single(self) -> "Workspace":
-        """One tree grown as the forest's members are, but on all the rows and with every feature."""
-        return self.varied(**asdict(self.forest_key[1]), edits=[], prune=None)
+    def forest_key(self) -> Hashable:
+        return "forest", self.forest_plan, self.validation_share
 
     @cached_property
     def forest(self) -> Forest:
-        _, settings, offered, seed, _, trees = self.forest_key
-        if trees * self.table.n_rows > 60_000_000:
-            raise InputError(
-                f"{trees:,} trees of {self.table.n_rows:,} rows pass the "
-                "app's limit of 60 million rows in all. Grow fewer trees."
-            )
-        return self.keep(self.forest_key, lambda: grow_members(self.table, settings, trees, offered, seed))
+        rows = self["trees"] * self.table.n_rows
+        limits.check(rows, _FOREST_ROWS, "rows in all the app's trees together", "Grow fewer trees.")
+        return self.keep(self.forest_key, lambda: grow_members(self.table, *self.forest_plan))

@@ -27,11 +27,13 @@ def visit(browser, server):
     """Open a page as a new visitor. No test may see an error, or a request to another host."""
     pages, faults = [], []
 
-    def open_page(path="", **how):
+    def open_page(path="", socket=None, **how):
         page = live.new_page(browser, **how)
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", lambda r: urlparse(r.url).hostname in ("127.0.0.1", None) or faults.append(r.url))
+        if socket:
+            page.route_web_socket("**/stream", socket)
         page.goto(path if path.startswith("http") else server.url + path)
         live.settle(page)
         return page

@@ -134,4 +134,43 @@ def test_the_picture_follows_a_slider_during_the_drag_and_keeps_its_node(visit):
     assert "min_gain=1.0" in page.url
     page.mouse.up()
     expect(page).to_have_url(re.compile("min_gain=0.0&"))
+    live.settle(page)
+    expect(heading(page)).to_have_text("Node 33 of 81 · 125 rows · x > 0.3982")
     expect(heading(visit(page.url))).to_have_text(heading(page).inner_text())
+
+
+def test_a_large_table_follows_a_slider_too(visit):
+    page = visit("tree?data=diamonds&max_depth=3")
+    expect(panel(page, "figures")).to_contain_text("Depth 3")
+    box = page.locator("[data-testid=stSlider]").nth(2).bounding_box()
+    page.mouse.move(box["x"] + 7, box["y"] + box["height"] - 19)
+    page.mouse.down()
+    expect(panel(page, "figures")).to_contain_text("Depth 0")
+    assert "max_depth=3" in page.url
+
+
+def test_a_slow_answer_to_a_step_does_not_move_the_node_in_a_changed_tree(visit):
+    held, wire = [], {"slow": False}
+
+    def relay(socket):
+        wire["page"] = socket
+        socket.connect_to_server().on_message(lambda m: held.append(m) if wire["slow"] else socket.send(m))
+
+    page = visit("?data=staircase&node=3", socket=relay)
+    wire["slow"] = True
+    page.keyboard.press("ArrowRight")
+    while not held:
+        page.wait_for_timeout(100)
+    page.wait_for_timeout(500)
+    first = len(held)
+    page.get_by_role("slider", name="Minimum gain").press("Home")
+    while len(held) == first:
+        page.wait_for_timeout(100)
+    # The step's answer prompts a fetch of its neighbours, by numbers that the new tree does not share.
+    for part in (slice(first), slice(first, None)):
+        page.wait_for_timeout(500)
+        for message in held[part]:
+            wire["page"].send(message)
+    wire["slow"] = False
+    live.settle(page)
+    expect(heading(page)).to_have_text("Node 33 of 81 · 125 rows · x > 0.3982")

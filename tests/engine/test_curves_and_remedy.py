@@ -6,9 +6,9 @@ import pytest
 from explorer.engine import grow, prune, pruning_path
 from explorer.engine.curves import gain_steps, path_errors, size_steps
 from explorer.engine.edits import address, node_at
+from explorer.engine.ledgers import over_folds
 from explorer.engine.nodes import Stop
 from explorer.engine.remedy import leaves_needed, remedy
-from explorer.engine.sweeping import over_folds
 from explorer.tables import load_dataset
 
 FRAME = load_dataset("surface", rows=60)

@@ -8,8 +8,9 @@ from engine.samples import ALL, mean_loss, mixed_table, numeric_table, sized
 
 from explorer import InputError
 from explorer.engine import grow, prune, sweep
+from explorer.engine.ledgers import fold_numbers, over_folds, summarise
 from explorer.engine.methods import Settings
-from explorer.engine.sweeping import best_and_simplest, fold_numbers, over_folds, summarise
+from explorer.engine.sweeping import best_and_simplest
 
 RESULTS = ["leaves", "train_error", "cv_error", "cv_se"]
 

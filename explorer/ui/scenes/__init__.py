@@ -6,9 +6,11 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.ui.canvas import Action, Steps
 from explorer.ui.progress import progress
 from explorer.ui.visit import Visit, current, explained
 from explorer.ui.workspace import Workspace
+from explorer.views.board import Board
 from explorer.views.folding import BRANCHES
 
 
@@ -27,6 +29,21 @@ def scene(function: Callable[..., None]) -> Callable[..., None]:
         fragment(*args, **kwargs)
 
     return start
+
+
+def stages(
+    visit: Visit, total: int, home: int, board: Callable[[int], Board], version: object, pace: int = 1500
+) -> Steps:
+    """Boards to play, opening at `home`, with the visitor's place kept as their choice of "stage"."""
+    at = min(home if visit["stage"] is None else visit["stage"], total - 1)
+    return Steps(
+        total, at, board, lambda step: visit.choose(stage=step), (visit.work.data_key, version), pace
+    )
+
+
+def turning(visit: Visit, work: Workspace, features: list[int]) -> Action:
+    """Answers a board whose only controls are the menus of `overview.slice_menus`."""
+    return lambda action, value, _: turn_slice(visit, work, features, action, value)
 
 
 def turn_slice(visit: Visit, work: Workspace, features: list[int], action: str, value: int | None) -> None:
@@ -51,9 +68,8 @@ def unfold(folds: dict[int, int], clicked: str | None) -> int | None:
     if clicked is None or clicked == "up":
         return None
     node = int(clicked.removeprefix("m"))
-    folds[node] = (
-        folds.get(node, 0) + BRANCHES + BRANCHES * (node not in folds)
-        if clicked.startswith("m")
-        else folds.get(node) or BRANCHES
-    )
+    if clicked.startswith("m"):
+        folds[node] = folds.get(node, BRANCHES) + BRANCHES
+    else:
+        folds[node] = folds.get(node) or BRANCHES
     return node

@@ -1,16 +1,15 @@
-"""Taking the model away: as rules or code, or as a file that opens again."""
+"""Taking the model away as rules or code."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import streamlit as st
 
-from explorer import InputError, export
+from explorer import export
 from explorer.engine.slices import Model, members
 from explorer.engine.tree import Tree
 from explorer.ui.choices import edits_of
 from explorer.ui.visit import Visit, explained
-from explorer.views.markup import for_markdown
 
 _SHOWN_LEAVES, _SHOWN_LETTERS = 2000, 20_000
 
@@ -47,12 +46,8 @@ def _formats(visit: Visit, model: Model) -> dict[str, Format]:
         }
     pruning = None
     if members(model)[0].training:
-        work, single = visit.work, isinstance(model, Tree)
-        pruning, edits = (
-            (tuple(work["prune"]) if work["prune"] else None, edits_of(work["edits"]))
-            if single
-            else (None, [])
-        )
+        work = visit.work if isinstance(model, Tree) else visit.work.varied(edits=[], prune=None)
+        pruning, edits = tuple(work["prune"]) if work["prune"] else None, edits_of(work["edits"])
 
         def recipe() -> str:
             split = {"leave_out": work.without, "test_share": work.test_share, "seed": work["seed"]}
@@ -89,47 +84,13 @@ def exports(visit: Visit, model: Model) -> None:
     if checks and isinstance(model, Tree):
         with explained(), st.spinner("Running the query…"):
             agree, rows = export.check_sql(model, visit.work.source.frame)
-            (st.success if agree == rows else st.error)(
-                f"SQLite agrees with the tree on {agree:,} of {rows:,} rows."
-            )
-    if (
-        isinstance(model, Tree)
-        and model.n_leaves > _SHOWN_LEAVES
-        and name not in ("This library", "scikit-learn")
-    ):
+            tell = st.success if agree == rows else st.error
+            tell(f"SQLite agrees with the tree on {agree:,} of {rows:,} rows.")
+    spells_out = name not in ("This library", "scikit-learn")
+    if spells_out and isinstance(model, Tree) and model.n_leaves > _SHOWN_LEAVES:
         st.info(f"With {model.n_leaves:,} leaves this is too long to show. The download has all of it.")
         return
     text = chosen.write()
     st.code(text[:_SHOWN_LETTERS], chosen.language, height=470, wrap_lines=True)
     if len(text) > _SHOWN_LETTERS:
         st.caption("This is the beginning. The download has all of it.")
-
-
-def save_and_open(visit: Visit, model: Callable[[], Model]) -> None:
-    saving, opening = st.columns(2, border=True)
-    with opening:
-        st.subheader("Open", anchor=False)
-
-        def take() -> None:
-            if file := st.session_state["model-file"]:
-                try:
-                    visit.opened = export.from_json(file.getvalue())
-                    visit.choose(model="opened", view="row")
-                except InputError as error:
-                    visit.notices = [f"{file.name} was not opened. {error}"]
-
-        st.file_uploader(
-            "A saved model", key="model-file", on_change=take, help="A .json file saved here, or by to_json."
-        )
-    with saving, explained():
-        st.subheader("Save", anchor=False)
-        saved = model()
-        st.write(
-            for_markdown(
-                f"The model of {saved.schema.target.name}, with its settings, "
-                "as versioned JSON. It holds no training rows."
-            )
-        )
-        st.download_button(
-            "Save the model", lambda: export.to_json(saved), "model.json", type="primary", on_click="ignore"
-        )

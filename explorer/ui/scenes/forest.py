@@ -1,6 +1,6 @@
 """A forest growing, its members, and what it has learned."""
 
-import math
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
@@ -8,11 +8,11 @@ import streamlit as st
 from explorer import limits
 from explorer.engine.forest import permutation_importance
 from explorer.engine.slices import partial_dependence
-from explorer.engine.sweeping import summarise
 from explorer.export.wording import value_text
 from explorer.ui import canvas, navigation
 from explorer.ui.controls import bound
-from explorer.ui.scenes import scene, turn_slice
+from explorer.ui.scenes import scene, stages, turn_slice, turning
+from explorer.ui.validation import validated_error
 from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
 from explorer.views.board import button
@@ -36,7 +36,12 @@ def forest_controls(work: Workspace) -> None:
     )
     help = "How many features each node may try, drawn at random. All of them is plain bagging."
     st.number_input(
-        "Features a split", 1, features, width=190, help=help, **bound("max_features", work.forest_key[2])
+        "Features a split",
+        1,
+        features,
+        width=190,
+        help=help,
+        **bound("max_features", work.forest_plan.max_features),
     )
     st.number_input(
         "Seed",
@@ -52,16 +57,6 @@ def forest_controls(work: Workspace) -> None:
     st.checkbox("Full trees", help=help, **bound("full", work["full"]))
 
 
-def _cross_validated(work: Workspace) -> float:
-    if work.table.n_rows < 2:
-        return math.nan
-    outcomes = [
-        book.along(work.settings, "min_gain", [work.settings.min_gain])
-        for book in work.ledgers(work.settings)
-    ]
-    return float(summarise(outcomes)["cv_error"].iloc[0])
-
-
 @scene
 def forest_growth(visit: Visit, work: Workspace) -> None:
     forest, features = work.forest, work.features(work.forest)
@@ -69,27 +64,14 @@ def forest_growth(visit: Visit, work: Workspace) -> None:
 
     def make() -> Growth:
         test_errors = forest.errors_on(work.test) if work.test.n_rows else None
-        alone = work.single
-        single = alone.scored(alone.tree, alone.tree_key)
-        error = single.test.error if work.test.n_rows else _cross_validated(alone)
-        return Growth.of(forest, single, Slice(work.table, features), test_errors, error)
+        # One tree grown as the members are, but on all the rows and with every feature.
+        single = work.varied(**asdict(work.forest_plan.settings), edits=[], prune=None)
+        error = single.scored.test.error if work.test.n_rows else validated_error(single)
+        return Growth.of(forest, single.scored, Slice(work.table, features), test_errors, error)
 
     growth, total = work.keep(("growth", version), make), len(forest.trees)
-    at = total - 1 if work["stage"] is None else min(work["stage"], total - 1)
-    steps = canvas.Steps(
-        total,
-        at,
-        lambda step: growth_step(growth, step),
-        lambda step: visit.choose(stage=step),
-        (work.data_key, version),
-        350,
-    )
-    canvas.show(
-        "growth",
-        lambda: growth_board(growth),
-        lambda action, value, _: turn_slice(visit, work, features, action, value),
-        steps,
-    )
+    steps = stages(visit, total, total - 1, lambda step: growth_step(growth, step), version, 350)
+    canvas.show("growth", lambda: growth_board(growth), turning(visit, work, features), steps)
 
 
 @scene
@@ -105,15 +87,8 @@ def forest_member(visit: Visit, work: Workspace) -> None:
         else:
             turn_slice(visit, work, features, action, value)
 
-    at = min((work["member"] or 0) if work["stage"] is None else work["stage"], len(forest.trees) - 1)
-    version = work.data_key, work.forest_key, features
-    steps = canvas.Steps(
-        len(forest.trees),
-        at,
-        lambda step: member_step(forest, step, features),
-        lambda step: visit.choose(stage=step),
-        version,
-    )
+    home, version = work["member"] or 0, (work.forest_key, features)
+    steps = stages(visit, len(forest.trees), home, lambda step: member_step(forest, step, features), version)
     canvas.show("member", act=act, steps=steps)
 
 
@@ -130,16 +105,10 @@ def forest_insight(visit: Visit, work: Workspace) -> None:
     spread = spread_panel(
         forest, table.x[:, row - 1], f"The trees on {whose} row {row:,}, whose target is {actual}"
     )
+    hint = "Type any row on the Predict page."
     spread["controls"] = [
-        button(
-            "Previous row",
-            "row",
-            (row - 2) % table.n_rows + 1,
-            help="The row before. Type any row on the Predict page.",
-        ),
-        button(
-            "Next row", "row", row % table.n_rows + 1, help="The row after. Type any row on the Predict page."
-        ),
+        button("Previous row", "row", (row - 2) % table.n_rows + 1, help=f"The row before. {hint}"),
+        button("Next row", "row", row % table.n_rows + 1, help=f"The row after. {hint}"),
     ]
 
     def act(action: str, value: int, _: int) -> None:

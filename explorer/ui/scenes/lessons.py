@@ -69,25 +69,14 @@ def lesson_list(visit: Visit) -> None:
         "Each lesson takes a few minutes. Its pictures are live: "
         "point, click and change the settings as you read."
     )
-    lessons = list(STARTUP.lessons.items())
-    for start in range(0, len(lessons), 2):
-        for number, (column, (name, lesson)) in enumerate(
-            zip(st.columns(2), lessons[start : start + 2], strict=False), start + 1
-        ):
-            with column.container(
-                border=True, horizontal=True, wrap=False, vertical_alignment="center", height="stretch"
-            ):
-                st.markdown(
-                    f"**{number}\\. {for_markdown(lesson.title)}**  \n{for_markdown(lesson.summary)}",
-                    width="stretch",
-                )
-                st.button(
-                    "Start",
-                    key=f"start-{name}",
-                    on_click=enter,
-                    args=(visit, name, 1),
-                    help=f"{len(lesson.steps)} steps.",
-                )
+    for place, (name, lesson) in enumerate(STARTUP.lessons.items()):
+        if place % 2 == 0:
+            columns = st.columns(2)
+        card: Any = {"horizontal": True, "wrap": False, "vertical_alignment": "center", "height": "stretch"}
+        with columns[place % 2].container(border=True, **card):
+            title, help = f"{place + 1}\\. {for_markdown(lesson.title)}", f"{len(lesson.steps)} steps."
+            st.markdown(f"**{title}**  \n{for_markdown(lesson.summary)}", width="stretch")
+            st.button("Start", key=f"start-{name}", on_click=enter, args=(visit, name, 1), help=help)
 
 
 def lesson_bar(visit: Visit, lesson: Lesson) -> None:
@@ -130,5 +119,8 @@ def lesson_step(visit: Visit, step: Step) -> None:
         st.html(f'<p class="lesson">{text}</p>', width="stretch")
         for name in step.controls:
             with st.container(width=200):
-                method_menu(work, "lesson") if name == "method" else setting_slider(work, name, "lesson")
+                if name == "method":
+                    method_menu(work, "lesson")
+                else:
+                    setting_slider(work, name, "lesson")
     PICTURES[step.show]()

@@ -22,7 +22,7 @@ def _overview(work: Workspace, folds: dict[int, int]) -> tuple[Board, Outline]:
     node = work.node_in(tree) if work["member"] is None else None
     line = work.straight_line if straight and len(tree.schema.numeric) <= limits.MODEL_FEATURES else None
     seen = Viewpoint(work.features(tree), node, folds, work["solid"], line)
-    return overview_board(work.scored(tree, work.tree_key), work.test, seen)
+    return overview_board(work.scored, work.test, seen)
 
 
 @scene
@@ -53,10 +53,12 @@ def _downloads(tree: Tree, part: Outline) -> None:
     def picture(format: str) -> bytes:
         return render(graph(tree, Outline.whole(tree) if whole else part), format)
 
+    def source() -> str:
+        return str(graph(tree, Outline.whole(tree)).source)
+
     help = "The whole tree." if whole else "The tree as it is unfolded now."
     style: Any = {"on_click": "ignore", "size": "small"}
     with st.container(horizontal=True):
         st.download_button("Download SVG", lambda: picture("svg"), "tree.svg", help=help, **style)
         st.download_button("Download PNG", lambda: picture("png"), "tree.png", help=help, **style)
-        source = lambda: graph(tree, Outline.whole(tree)).source  # noqa: E731
         st.download_button("Download DOT", source, "tree.dot", help="The whole tree, for Graphviz.", **style)

@@ -5,11 +5,17 @@ from typing import Any
 import numpy as np
 
 from explorer import InputError
-from explorer.engine.pruning import collapse_alphas, review_held_out, review_order, review_pessimistic
-from explorer.engine.rounding import round_between
+from explorer.engine.pruning import (
+    collapse_alphas,
+    review_held_out,
+    review_order,
+    review_pessimistic,
+    round_alpha,
+)
 from explorer.engine.scoring import held_out_losses, rows_reaching, savings, training_losses
 from explorer.ui import canvas
-from explorer.ui.scenes import folds_of, scene, unfold
+from explorer.ui.scenes import folds_of, scene, stages, unfold
+from explorer.ui.validation import validated_path
 from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
 from explorer.views.board import Board
@@ -23,28 +29,15 @@ def _act(visit: Visit) -> canvas.Action:
 @scene
 def cost_complexity(visit: Visit, work: Workspace) -> None:
     chosen, work = work["prune"], work.varied(prune=None)
-    tree, features, (path, results) = work.tree, work.features(work.tree), work.validated_path
-    alphas, steps = (
-        work.keep(("alphas", work.tree_key), lambda: collapse_alphas(tree)),
-        path["alpha"].to_numpy(),
-    )
+    tree, features, (path, results) = work.tree, work.features(work.tree), validated_path(work)
+    alphas = work.keep(("alphas", work.tree_key), lambda: collapse_alphas(tree))
+    steps = path["alpha"].to_numpy()
 
     def board(step: int) -> Board:
-        ceiling = steps[step + 1] * (1 - 3e-10) if step + 1 < len(steps) else 2 * steps[step]
-        return path_step(
-            tree, alphas, path, results, step, features, round_between(steps[step], ceiling) if step else 0.0
-        )
+        return path_step(tree, alphas, path, results, step, features, round_alpha(steps, step))
 
     home = int(np.searchsorted(steps, chosen[1], "right")) - 1 if chosen and chosen[0] == "alpha" else 0
-    at = home if work["stage"] is None else min(work["stage"], len(path) - 1)
-    played = canvas.Steps(
-        len(path),
-        at,
-        board,
-        lambda step: visit.choose(stage=step),
-        (work.data_key, work.tree_key, features),
-        900,
-    )
+    played = stages(visit, len(path), home, board, (work.tree_key, features), 900)
     canvas.show("path", lambda: path_board(tree, results), _act(visit), played)
 
 
@@ -62,14 +55,11 @@ def bottom_up(visit: Visit, work: Workspace, by: str) -> None:
         return review_held_out(tree, held), review_order(tree), rows_reaching(tree, held)
 
     (review, order, facts), features = work.keep(("review", work.tree_key), make), work.features(tree)
-    total = max(len(order), 1)
-    steps = canvas.Steps(
-        total,
-        min(work["stage"] or 0, total - 1),
-        lambda step: review_step(tree, review, order, step, features, rule, facts),
-        lambda step: visit.choose(stage=step),
-        (work.data_key, work.tree_key, features),
-    )
+
+    def board(step: int) -> Board:
+        return review_step(tree, review, order, step, features, rule, facts)
+
+    steps = stages(visit, max(len(order), 1), 0, board, (work.tree_key, features))
     canvas.show("review", act=_act(visit), steps=steps)
 
 
@@ -89,6 +79,9 @@ def held_out_gains(visit: Visit, work: Workspace) -> None:
     folds = folds_of(visit, "gains", work)
 
     def act(action: str, value: Any, step: int) -> None:
-        unfold(folds, value) if action == "unfold" else _act(visit)(action, value, step)
+        if action == "unfold":
+            unfold(folds, value)
+        else:
+            _act(visit)(action, value, step)
 
     canvas.show("gains", gains_board(tree, training, gains, whose, work.features(tree), folds), act)

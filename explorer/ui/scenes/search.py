@@ -9,6 +9,7 @@ from explorer.engine import Tree
 from explorer.engine.candidates import Search
 from explorer.engine.cutting import visiting_order
 from explorer.engine.edits import Edit, address, split_edit
+from explorer.engine.listing import candidate_table
 from explorer.engine.nodes import Stop
 from explorer.engine.remedy import leaves_needed, remedy
 from explorer.export.wording import count
@@ -44,14 +45,8 @@ class Walk:
     def search(self, node: int) -> Search:
         """The last search is kept, for clicks within a node and for settings that leave its rows alone."""
         tree, settings = self.tree, self.tree.settings
-        same = (
-            tree.grown_on,
-            settings.method,
-            settings.min_leaf,
-            settings.cut,
-            tree.shape.start[node],
-            tree.records["rows"][node],
-        )
+        rows = tree.grown_on, tree.shape.start[node], tree.records["rows"][node]
+        same = rows, settings.method, settings.min_leaf, settings.cut
         kept = self.visit.scratch.get("search")  # read once: a preview may replace it from another thread
         if kept is None or kept[0] != same:
             kept = self.visit.scratch["search"] = same, tree.search(node)
@@ -119,14 +114,11 @@ def _with_banner(board: Board, work: Workspace) -> Board:
     if work["member"] is not None:
         text = bold(f"Tree {min(work['member'] + 1, work['trees'])} of the forest.")
         text += " A row drawn twice counts twice; features not offered are grey."
-        controls = [
-            button(
-                "Back to the single tree", "adopt", {"member": None, "node": None}, help="Leave the forest."
-            )
-        ]
+        single = {"member": None, "node": None}
+        controls = [button("Back to the single tree", "adopt", single, help="Leave the forest.")]
     elif work["edits"]:
         greedy = work.varied(edits=[])
-        ours, theirs = (w.scored(w.tree, w.tree_key).summary() for w in (work, greedy))
+        ours, theirs = work.scored.summary(), greedy.scored.summary()
         text = f"{bold(count(len(work['edits']), 'edit') + ' by hand:')} {ours}. {bold('Greedy:')} {theirs}."
         text += "".join(f" {bold(problem, 'right')}" for problem in work.edited[1][:2])
         controls = [
@@ -148,15 +140,11 @@ def _candidates(tree: Tree, node: int, search: Search) -> None:
     total, taken = sum(scan.scan.size for scan in search.scans), tree.taken(node, search)
     most = None if total <= _MOST_LISTED else max(1, _MOST_LISTED // len(search.scans))
     cut = f" Each feature's best {most:,} are listed here; the download has all." if most else ""
-    st.caption(
-        for_markdown(
-            f"{count(total, 'candidate')}. The score is what is "
-            f"left after the split. Click a heading to sort.{cut}"
-        )
-    )
+    about = "The score is what is left after the split. Click a heading to sort."
+    st.caption(for_markdown(f"{count(total, 'candidate')}. {about}{cut}"))
     short = dict.fromkeys(("score", "gain"), st.column_config.NumberColumn(format="%.6g"))
     st.dataframe(
-        candidate_listing(search.frame(taken, most), tree.schema),
+        candidate_listing(candidate_table(search, taken, most), tree.schema),
         hide_index=True,
         height=380,
         placeholder="",
@@ -164,7 +152,7 @@ def _candidates(tree: Tree, node: int, search: Search) -> None:
     )
     st.download_button(
         "Download CSV",
-        lambda: to_csv(candidate_listing(search.frame(taken), tree.schema)),
+        lambda: to_csv(candidate_listing(candidate_table(search, taken), tree.schema)),
         "candidates.csv",
         on_click="ignore",
     )

@@ -12,11 +12,8 @@ from explorer.views.sketch import sketch_board
 
 @scene
 def sketch(visit: Visit, work: Workspace) -> None:
-    plane, brush, history = (
-        work["plane"],
-        visit.scratch.get("brush", 0),
-        visit.scratch.setdefault(("strokes", work["plane"]), []),
-    )
+    plane, brush = work["plane"], visit.scratch.get("brush", 0)
+    history = visit.scratch.setdefault(("strokes", plane), [])
 
     def act(action: str, value: Any, _: int) -> None:
         if action == "brush":

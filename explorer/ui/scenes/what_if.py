@@ -1,59 +1,60 @@
 """Error against the settings, a comparison of two trees, and stability."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from explorer.engine import sweep
 from explorer.engine.comparing import bias_and_variance, moved_rows
 from explorer.engine.curves import gain_steps, size_steps
 from explorer.engine.forest import grow_members
-from explorer.engine.sweeping import summarise
+from explorer.engine.ledgers import summarise
 from explorer.tables import DATASETS, load_dataset
 from explorer.ui import canvas
 from explorer.ui.ladders import ladder
-from explorer.ui.scenes import folds_of, scene, turn_slice, unfold
+from explorer.ui.scenes import folds_of, scene, stages, turn_slice, turning, unfold
 from explorer.ui.sources import recipe_of
+from explorer.ui.validation import fold_count, ledgers, swept
 from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
+from explorer.views.board import Board
 from explorer.views.comparison import comparison_board
 from explorer.views.stability import stability_board
 from explorer.views.what_if import Curve, curve_board, curve_step, map_board
 
 RESAMPLES = 30
+_GREEDY: dict[str, Any] = {"edits": [], "prune": None}
 
 
 def _greedy(work: Workspace) -> Workspace:
-    return work.varied(edits=[], prune=None)
-
-
-def _sweep(work: Workspace, **lists: Any) -> pd.DataFrame:
-    arguments: dict[str, Any] = asdict(work.settings) | lists | {"folds": work.folds, "seed": work["seed"]}
-    return work.keep(("sweep", repr(arguments)), lambda: sweep(work.frames[0], work.target, **arguments))
+    return work.varied(**_GREEDY)
 
 
 def curve_of(work: Workspace) -> Curve:
     name, settings = work["axis"], work.settings
     if name == "min_leaf":
         sizes = ladder(work, name)
-        return Curve(name, sizes, None, _sweep(work, min_leaf=sizes), work.folds)
+        return Curve(name, sizes, None, swept(work, min_leaf=sizes), fold_count(work))
 
     def make() -> Curve:
         lifted: dict[str, Any] = {} if name == "min_gain" else {name: None}
-        books = work.ledgers(work.loosened(replace(settings, **lifted)))
+        books = ledgers(work, work.loosened(replace(settings, **lifted)))
         whole = books[0].tree
         edges, values = (
             gain_steps(whole, settings) if name == "min_gain" else (None, size_steps(whole, settings, name))
         )
         results = summarise([book.along(settings, name, values) for book in books])
-        return Curve(name, list(values), edges, results, work.folds)
+        return Curve(name, list(values), edges, results, fold_count(work))
 
     return work.keep(("curve", name, settings), make)
 
 
-def _adopt(visit: Visit, action: str, value: Any) -> None:
-    visit.choose(**{"edits": [], "prune": None} | value if action == "adopt" else {action: value})
+def _adopting(visit: Visit) -> canvas.Action:
+    def act(action: str, value: Any, _: int) -> None:
+        changes = _GREEDY | value if action == "adopt" else {action: value}
+        visit.choose(**changes)
+
+    return act
 
 
 @scene
@@ -64,33 +65,26 @@ def error_curve(visit: Visit, work: Workspace) -> None:
     now = getattr(work.settings, curve.name)
     home = curve.values.index(now) if now in curve.values else len(curve.values) - 1
 
-    def board(place: int) -> Any:
+    def board(place: int) -> Board:
         tree = work.grown(replace(work.settings, **{curve.name: curve.values[place]}))
         return curve_step(curve, place, tree, features, current if place == home else "")
 
-    at = home if work["stage"] is None else min(work["stage"], len(curve.values) - 1)
-    version = work.data_key, work.settings, curve.name, features, current
-    steps = canvas.Steps(len(curve.values), at, board, lambda place: visit.choose(stage=place), version, 700)
-    canvas.show(
-        "curve",
-        lambda: curve_board(curve, work.tree),
-        lambda action, value, _: _adopt(visit, action, value),
-        steps,
-    )
+    steps = stages(visit, len(curve.values), home, board, (work.settings, curve.name, features, current), 700)
+    canvas.show("curve", lambda: curve_board(curve, work.tree), _adopting(visit), steps)
 
 
 @scene
 def error_map(visit: Visit, work: Workspace) -> None:
     work = _greedy(work)
-    results = _sweep(work, min_gain=ladder(work, "min_gain"), min_leaf=ladder(work, "min_leaf"))
-    board = map_board(results, work.tree, work.features(work.tree), work.folds)
-    canvas.show("map", board, lambda action, value, _: _adopt(visit, action, value))
+    results = swept(work, min_gain=ladder(work, "min_gain"), min_leaf=ladder(work, "min_leaf"))
+    board = map_board(results, work.tree, work.features(work.tree), fold_count(work))
+    canvas.show("map", board, _adopting(visit))
 
 
 @scene
 def compare(visit: Visit, work: Workspace) -> None:
     before, features, frame = visit.pinned, work.features(work.tree), work.source.frame
-    a, b = (w.scored(w.tree, w.tree_key) for w in (before, work))
+    a, b = before.scored, work.scored
     moved = work.keep(
         ("moved", before.data_key, before.tree_key, work.tree_key), lambda: moved_rows(a.tree, b.tree, frame)
     )
@@ -109,9 +103,8 @@ def compare(visit: Visit, work: Workspace) -> None:
         else:
             turn_slice(visit, work, features, action, value)
 
-    canvas.show(
-        "compare", comparison_board(a, b, features, moved, len(frame), work["pinned"] is not None, folds), act
-    )
+    board = comparison_board(a, b, features, moved, len(frame), work["pinned"] is not None, folds)
+    canvas.show("compare", board, act)
 
 
 @scene
@@ -123,7 +116,7 @@ def stability(visit: Visit, work: Workspace) -> None:
         lambda: grow_members(table, work.settings, RESAMPLES, len(table.x), work["seed"]),
     )
     board = stability_board(work.tree, refits, features, _bias_and_variance(work))
-    canvas.show("stability", board, lambda action, value, _: turn_slice(visit, work, features, action, value))
+    canvas.show("stability", board, turning(visit, work, features))
 
 
 def _bias_and_variance(work: Workspace) -> pd.DataFrame | None:

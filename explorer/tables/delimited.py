@@ -11,10 +11,9 @@ import pyarrow.csv
 
 from explorer.errors import InputError
 from explorer.tables import grid
+from explorer.tables.decoding import detect_encoding, to_utf8
 from explorer.tables.reading import DELIMITERS, Overrides
 
-_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252"]
-_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][0-9@-~\x80-\xff]*")
 _SEP_LINE = re.compile(rb'"?sep=([\t -!#-&(-~])"?[,;\t]*\r?$', re.MULTILINE)
 _SAMPLE = 1 << 16
 _SNIFFED = 1 << 13
@@ -22,15 +21,11 @@ _SNIFFED = 1 << 13
 
 def read_text(data: bytes, given: Overrides, notes: list[str]) -> tuple[pa.Table, str, str]:
     """The grid, the encoding and the delimiter."""
-    encoding = given.encoding or _detect_encoding(data)
-    data = _to_utf8(data, encoding).removeprefix(b"\xef\xbb\xbf")
+    encoding = given.encoding or detect_encoding(data)
+    data = to_utf8(data, encoding)
     if not given.encoding and not encoding.startswith("utf"):
         notes.append(f"The file is not Unicode. It was read as {encoding}; if it looks wrong, set encoding.")
     head = data[:_SAMPLE].decode(errors="ignore")
-    if len(re.findall(r"[\x00-\x08\x0e-\x19]", head)) > 2 + len(head) / 20 and not given.encoding:
-        raise InputError(
-            "This file is not plain text. Save it as CSV (UTF-8), Excel or Parquet, or set encoding."
-        )
     declared = _SEP_LINE.match(data[:_SAMPLE])
     delimiter = given.delimiter or (declared[1].decode() if declared else _sniff(head))
     if declared:
@@ -38,49 +33,8 @@ def read_text(data: bytes, given: Overrides, notes: list[str]) -> tuple[pa.Table
         notes.append("Row 1 names the delimiter and was skipped.")
     lines = _count_lines(data)
     grid.check_size(lines, 1)
-    cells = _split_regular(data, head, lines, delimiter, given.quote) or _split_any(
-        data, delimiter, given.quote
-    )
-    return cells, encoding, delimiter
-
-
-def _detect_encoding(data: bytes) -> str:
-    import chardet
-
-    sample = _encoding_evidence(data)
-    found = chardet.detect(sample, include_encodings=_DETECTED, max_bytes=_SAMPLE, compat_names=False)
-    return found["encoding"] or "utf-8"
-
-
-def _encoding_evidence(data: bytes) -> bytes:
-    """The words that are not ASCII. Among thousands of numbers, a few in GBK would pass for cp1252."""
-    if b"\0" in data[:4] or data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data[:_SAMPLE]
-    if data.isascii():
-        return b""
-    start = max(0, _first_foreign(data) - 20)
-    words = _FOREIGN_WORD.findall(data, start, start + _SAMPLE)
-    if len(data) > start + _SAMPLE:
-        words = words[:-1] or words  # the last may be cut inside a character
-    return b" ".join(dict.fromkeys(words))
-
-
-def _first_foreign(data: bytes) -> int:
-    start = next(i for i in range(0, len(data), _SAMPLE) if not data[i : i + _SAMPLE].isascii())
-    return start + int(np.argmax(np.frombuffer(data[start : start + _SAMPLE], np.uint8) > 127))
-
-
-def _to_utf8(data: bytes, encoding: str) -> bytes:
-    try:
-        text = data.decode(encoding)
-        return data if encoding == "utf-8" else text.encode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"Line {line:,} is not {encoding} text. Set encoding, or save the file as CSV (UTF-8)."
-        ) from error
-    except (LookupError, ValueError) as error:
-        raise InputError(f"{encoding!r} is not an encoding for this file. Try utf-8 or gb18030.") from error
+    regular = _split_regular(data, head, lines, delimiter, given.quote)
+    return regular or _split_any(data, delimiter, given.quote), encoding, delimiter
 
 
 def _sniff(head: str) -> str:

@@ -101,6 +101,25 @@ def test_one_foreign_word_among_many_plain_ones_is_decoded(word, encoding):
     assert_frame_equal(read_table(frame.to_csv(index=False).encode(encoding)), frame)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_with_no_byte_order_mark_may_start_in_chinese(encoding):
+    frame = FRAME.rename(columns={"town": "城市名称"})
+    assert_frame_equal(read_table(frame.to_csv(index=False).encode(encoding)), frame)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize("shift", range(6))
+def test_chinese_far_down_a_long_file_is_decoded(encoding, shift):
+    frame = pd.DataFrame({"a" * (shift + 1): ["none"] * 20_000 + ["北京", "上海"] * 10_000})
+    assert_frame_equal(read_table(frame.to_csv(index=False).encode(encoding)), frame)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_cells_padded_with_nul_are_text(encoding):
+    data = CLEAN.replace("Oslo", "北京\0\0\0").encode(encoding)
+    assert_frame_equal(read_table(data), FRAME.replace("Oslo", "北京"))
+
+
 def test_textbook_files_have_no_header(textbook):
     for path in [*(textbook / "harrington").iterdir(), textbook / "tables/lenses.data"]:
         expected = pd.read_csv(path, sep=r"\s+" if path.suffix == ".data" else "\t", header=None)

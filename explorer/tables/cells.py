@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.tables.grid import SPACE
+from explorer.tables.grid import NO_BREAK, SPACE
 
 # Always a gap.
 ERRORS = frozenset(
@@ -37,15 +37,16 @@ def looks_like_value(cell: str) -> bool:
 
 
 def tidied(cells: pd.Series) -> pd.Series:
-    """Without surrounding spaces, and with each accent stored one way, so that what looks equal is."""
+    """Trimmed, and with each accent and space stored one way, so that what looks equal is."""
     cells = cells.str.strip(SPACE)
     if cells.str.isascii().all():
         return cells
+    cells = cells.str.replace(NO_BREAK, " ", regex=True)
     return _normalized(cells, cells.str.contains("[\u0300-\u036f\u1160-\u11ff\u3099\u309a]"), "NFC")
 
 
 def narrowed(cells: pd.Series) -> pd.Series:
-    """With ASCII in place of full-width digits, no-break spaces and the typographic minus."""
+    """With ASCII in place of full-width digits, thin spaces and the typographic minus."""
     wide = ~cells.str.isascii()
     return _normalized(cells, wide, "NFKC").str.replace("−", "-") if wide.any() else cells
 

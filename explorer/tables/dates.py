@@ -40,6 +40,7 @@ def plain_dates(column: pa.ChunkedArray) -> np.ndarray | None:
 def parse_dates(cells: pd.Series, order: str | None) -> Dates:
     """Read distinct cells. A four-digit year in front, or a month's name, outranks `order`."""
     text = cells.str.lower().str.replace(r"^([12][0-9]{3})[-/年]([0-9]{1,2})月?$", r"\1-\2-1", regex=True)
+    text = text.str.replace(r"^([12][0-9]{3})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", regex=True)
     a, joint, b, c, before, hour, rest, after, zone = parts_of(text, _DATE)
     year_first, name_first, name_second = a.str.len() == 4, a.str.isalpha(), b.str.isalpha()
     # 1.2.10 is a version and 3-4-12 a score, but 1/2/10 and 01.02.10 are dates.

@@ -9,6 +9,7 @@ from explorer import limits
 
 # Spaces of every width, zero-width marks, and the NUL and Ctrl-Z that old exports pad with.
 SPACE = " \t\r\n\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+NO_BREAK = "[\xa0\u2007\u202f]"
 _AROUND = 100  # rows that a header, titles and totals may add to a table at the limit
 
 

@@ -115,8 +115,9 @@ def _counts_columns(row: Row, lower: list[Row], typed: list[int]) -> bool:
 
 
 def _is_units(row: Row, used: list[int], typed: list[int]) -> bool:
-    """Words under the header where numbers belong, with no number among them."""
-    words = _words(row, typed)
+    """Words or dashes under the header where numbers belong, with no number among them."""
     if any(looks_like_value(row.cell(i)) for i in typed):
         return False
-    return words > 1 or (words == 1 and len(used) > 1 and sum(bool(row.cell(i)) for i in used) == 1)
+    words, dashes = _words(row, typed), sum(row.cell(i) == "-" for i in typed)
+    others = any(row.cell(i) not in ("", "-") for i in used if i not in typed)
+    return words > 1 or (words + dashes > 0 and len(used) > 1 and not others)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from explorer.errors import InputError
 from explorer.tables.cells import looks_like_value
-from explorer.tables.grid import SPACE
+from explorer.tables.grid import NO_BREAK, SPACE
 from explorer.tables.header import Row, find_header, is_comment
 from explorer.tables.reading import Overrides, listed, quoted
 
@@ -58,10 +58,7 @@ def distinct_names(names: list[str], given: Overrides, notes: list[str]) -> list
     """Trimmed names, none empty and no two alike."""
     if given.names and len(given.names) != len(names):
         raise InputError(f"names has {len(given.names)} names for {len(names)} columns. Give one for each.")
-    tidy = [
-        unicodedata.normalize("NFC", re.sub(r"\s*[\r\n]\s*", " ", n.strip(SPACE)))
-        for n in given.names or names
-    ]
+    tidy = [_tidied(name) for name in given.names or names]
     taken, uses, result = set(tidy), Counter[str](), []
     for position, name in enumerate(tidy, 1):
         stem = new = name or f"column_{position}"
@@ -74,6 +71,10 @@ def distinct_names(names: list[str], given: Overrides, notes: list[str]) -> list
             notes.append(f"Column {position} {fault}, so it is called {quoted(new)}.")
         result.append(new)
     return result
+
+
+def _tidied(name: str) -> str:
+    return unicodedata.normalize("NFC", re.sub(rf"\s*[\r\n]\s*|{NO_BREAK}", " ", name.strip(SPACE)))
 
 
 def _take(cells: pa.Table, rows: np.ndarray) -> pa.Table:

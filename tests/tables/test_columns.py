@@ -96,6 +96,7 @@ def test_types_and_gap_marks_can_be_overruled():
 
 def test_categories_that_look_equal_are_equal_and_near_misses_are_named():
     assert values(["caf\u00e9", " cafe\u0301\u3000", "#REF!"]) == ["caf\u00e9", "caf\u00e9", None]
+    assert values(["La Paz", "La\xa0Paz"]) == ["La Paz", "La Paz"]
     assert "“Oslo” / “oslo”" in inspect_table(file(["Oslo", "oslo"])).notes[0]
 
 
@@ -118,6 +119,11 @@ def test_dates(form, clock):
     times = pd.to_datetime(["2024-01-02 00:05", "2023-12-25 12:30", "1999-03-04 23:00"])
     cells = [*times.strftime(form + clock), ""]
     assert values(cells) == [*(times if clock else times.normalize()), None]
+
+
+def test_eight_digits_are_a_date_when_asked():
+    cells = ["20240103", "20231231"]
+    assert values(cells, types={"v": "date"}) == [pd.Timestamp(2024, 1, 3), pd.Timestamp(2023, 12, 31)]
 
 
 def test_zones_become_utc():

@@ -1,4 +1,4 @@
-"""What a single cell's text can stand for."""
+"""What a cell's text can stand for."""
 
 import re
 import unicodedata
@@ -61,6 +61,8 @@ def _normalized(cells: pd.Series, which: pd.Series, form: str) -> pd.Series:
     return cells.mask(which, cells[which].str.normalize(form)) if which.any() else cells
 
 
-def folded(cell: str) -> str:
-    """What is left of a text without its letter case, its width and a final full stop."""
-    return unicodedata.normalize("NFKC", cell).casefold().rstrip(".。")
+def spread(column: pa.ChunkedArray) -> list[str]:
+    """Cells from the top, the middle and the bottom."""
+    starts = (0, 100, 200) if len(column) <= 300 else (0, (len(column) - 100) // 2, len(column) - 100)
+    parts = [column[start : start + 100] for start in starts]
+    return [cell.strip() for part in parts for cell in part.to_pylist() if cell]

@@ -1,5 +1,7 @@
 """A column of text -> numbers, dates or categories, with an account of every cell that changed meaning."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.tables import cells, dates, numbers
+from explorer.tables.categories import categories
+from explorer.tables.cells import looks_like_value
 from explorer.tables.reading import Column, Overrides, listed, quoted
 
 Typed = tuple[Any, Column]  # an array for the frame, and the account of it
@@ -33,7 +37,7 @@ def type_text(name: str, column: pa.ChunkedArray, context: Context) -> Typed:
         marked = pc.is_in(pc.utf8_trim_whitespace(column), pa.array(given.missing, column.type))
         column = pc.if_else(marked, "", column)
     if wanted == "category":
-        return _categories(name, column)
+        return categories(name, column)
     points = given.decimal == "." or (not given.decimal and context.usual_mark.get(".") == ".")
     if wanted != "date" and points and (plain := numbers.plain_numbers(column)):
         values, marks = plain
@@ -43,7 +47,7 @@ def type_text(name: str, column: pa.ChunkedArray, context: Context) -> Typed:
     if wanted != "number" and not column.null_count and (times := dates.plain_dates(column)) is not None:
         return times, Column(name, "date", 0, date_order="ymd")
     if wanted is None and not _might_be_values(column):
-        return _categories(name, column)
+        return categories(name, column)
     return _parsed(name, column, context)
 
 
@@ -52,38 +56,24 @@ def type_stored(name: str, column: pa.ChunkedArray, context: Context) -> Typed:
     kind = "date" if pa.types.is_timestamp(column.type) else "number"
     kind = "category" if pa.types.is_large_string(column.type) else kind
     wanted = context.given.types.get(name, kind)
-    exact = (
-        not pa.types.is_integer(column.type) or np.abs(column.to_numpy().astype(float)).max() < numbers.EXACT
-    )
-    if (
-        kind == wanted != "category"
-        and not context.given.missing
-        and (exact or column.null_count == len(column))
-    ):
+    whole = pa.types.is_integer(column.type)
+    exact = not whole or np.abs(column.to_numpy().astype(float)).max() < numbers.EXACT
+    empty = column.null_count == len(column)
+    if kind == wanted != "category" and not context.given.missing and (exact or empty):
         values = column.to_numpy().copy()
         return values, Column(name, kind, int(pd.isna(values).sum()))
-    if not pa.types.is_integer(column.type):
+    if not whole:
         context = replace(context, given=replace(context.given, types={name: wanted}))
     if kind == "number":
         context = replace(context, given=replace(context.given, decimal="."))
     return type_text(name, column.cast(pa.large_string()), context)
 
 
-def _spread(column: pa.ChunkedArray) -> list[str]:
-    """Cells from the top, the middle and the bottom."""
-    parts = (
-        [column]
-        if len(column) <= 300
-        else [column.slice((len(column) - 100) * i // 2, 100) for i in range(3)]
-    )
-    return [cell.strip() for part in parts for cell in part.to_pylist() if cell]
-
-
 def _might_be_values(column: pa.ChunkedArray) -> bool:
     """A cheap look that spares most columns of words the parsers."""
-    sample = [cell for cell in _spread(column) if not cells.is_gap_mark(cell)]
-    hopeful = sum(cell[0].isdigit() or cell[0] in "-.$€£¥" or cells.looks_like_value(cell) for cell in sample)
-    return len(sample) < 20 or 4 * hopeful > len(sample)
+    sample = {cell: n for cell, n in Counter(cells.spread(column)).items() if not cells.is_gap_mark(cell)}
+    hopeful = sum(n for cell, n in sample.items() if re.match(r"[\d.$€£¥-]", cell) or looks_like_value(cell))
+    return sum(sample.values()) < 20 or 4 * hopeful > sum(sample.values())
 
 
 def _distinct(column: pa.ChunkedArray) -> tuple[pd.Series, np.ndarray]:
@@ -95,44 +85,14 @@ def _distinct(column: pa.ChunkedArray) -> tuple[pd.Series, np.ndarray]:
 def _numbers(name: str, column: pa.ChunkedArray, values: np.ndarray, wanted: str | None) -> Typed:
     gaps, whole = int(np.isnan(values).sum()), numbers.all_whole(values)
     if whole and not wanted and (code := numbers.code_among(column, values)):
-        array, about = _categories(name, column)
-        return array, _noting(about, f"holds codes such as {quoted(code)}, so it was read as categories")
+        array, about = categories(name, column)
+        return array, about.noting(f"holds codes such as {quoted(code)}, so it was read as categories")
     about = Column(name, "number", gaps, decimal=None if whole else ".")
     if gaps == len(values):
-        return values, _noting(about, "is empty")
+        return values, about.noting("is empty")
     if whole and not gaps and np.abs(values).max() < numbers.EXACT:
         return values.astype(np.int64), about
     return values, about
-
-
-def _categories(name: str, column: pa.ChunkedArray) -> Typed:
-    sample = _spread(column)
-    repetitive = 2 * len(set(sample)) <= len(sample) or len(column) <= 300
-    raw = pd.Series(pc.unique(column) if repetitive else column, dtype="str")
-    levels = cells.tidied(raw)
-    errors = levels.isin(cells.ERRORS)
-    found = list(levels[errors].unique())
-    levels = levels.mask(errors | (levels == ""))
-    if not levels.equals(raw):
-        column = pa.array(levels).take(pc.index_in(column, pa.array(raw))) if repetitive else pa.array(levels)
-    about = Column(name, "category", column.null_count)
-    if found:
-        about = _noting(about, f"has spreadsheet errors, read as gaps: {listed(found)}")
-    if repetitive and len(levels) <= 1000:
-        about = _noting(about, *_doubts(levels.dropna().unique().tolist()))
-    return pd.array(column, dtype="str"), about
-
-
-def _doubts(levels: list[str]) -> list[str]:
-    """Categories that may be gaps or slips of the keyboard. They are named and left as typed."""
-    doubts, spellings = [], dict[str, list[str]]()
-    if marks := [quoted(level) for level in levels if level.lower() in ("na", "n/a", "nan", "null", "?")]:
-        doubts.append(f"keeps {listed(marks)} as a category; if it means a gap, list it under missing")
-    for level in levels:
-        spellings.setdefault(cells.folded(level), []).append(quoted(level))
-    if alike := [" / ".join(group[:3]) for group in spellings.values() if len(group) > 1]:
-        doubts.append(f"has categories that are spelled almost alike, and were kept apart: {listed(alike)}")
-    return doubts
 
 
 def _parsed(name: str, column: pa.ChunkedArray, context: Context) -> Typed:
@@ -150,31 +110,31 @@ def _parsed(name: str, column: pa.ChunkedArray, context: Context) -> Typed:
     odd = pd.isna(parsed.values) & ~gap
     odd_count = int(counts[odd].sum())
     if not wanted and 2 * odd_count >= filled and (levels != "").any():
-        return _categories(name, column)
+        return categories(name, column)
     if parsed.undecided:
-        array, about = _categories(name, column)
+        array, about = categories(name, column)
         return array, replace(about, question=_question(name, kind, parsed.undecided))
 
     places = np.flatnonzero(odd[codes])[:100]
     odd_cells = tuple((int(context.rows[i]), str(levels.iloc[codes[i]])) for i in places)
     named = listed([f"row {row:,} {quoted(value)}" for row, value in odd_cells], odd_count)
     if not wanted and not _few(counts[odd], counts[~odd & ~gap]):
-        array, about = _categories(name, column)
-        about = _noting(about, f"was read as categories, because some cells are not {kind}s: {named}")
+        array, about = categories(name, column)
+        about = about.noting(f"was read as categories, because some cells are not {kind}s: {named}")
         return array, replace(about, odd_count=odd_count, odd_cells=odd_cells)
 
     values = parsed.values[codes]
     if isinstance(parsed, dates.Dates):
         about = Column(name, "date", int(np.isnat(values).sum()), date_order=parsed.order)
-        about = _noting(about, *["has times with zones, which were converted to UTC"] * parsed.zoned)
+        about = about.noting(*["has times with zones, which were converted to UTC"] * parsed.zoned)
     else:
         values, about = _numbers(name, pa.chunked_array([pa.array(text)]).take(codes), values, wanted)
         if about.type == "category":
-            return _categories(name, column)[0], about
-        about = _noting(replace(about, decimal=parsed.decimal), *_dress(parsed))
+            return categories(name, column)[0], about
+        about = replace(about, decimal=parsed.decimal).noting(*_dress(parsed))
     about = _noting_marks(about, levels[gap].unique().tolist())
     if odd_count:
-        about = _noting(about, f"has cells that are not {kind}s, read as gaps: {named}")
+        about = about.noting(f"has cells that are not {kind}s, read as gaps: {named}")
     return values, replace(about, odd_count=odd_count, odd_cells=odd_cells)
 
 
@@ -208,8 +168,4 @@ def _noting_marks(about: Column, marks: list[str]) -> Column:
     if about.type == "category" or not any(marks):
         return about
     shown = listed([quoted(mark) for mark in marks if mark])
-    return _noting(about, f"has {shown} among its {about.type}s, read as gaps")
-
-
-def _noting(about: Column, *predicates: str) -> Column:
-    return replace(about, notes=about.notes + tuple(f"{quoted(about.name)} {said}." for said in predicates))
+    return about.noting(f"has {shown} among its {about.type}s, read as gaps")

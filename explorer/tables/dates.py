@@ -48,38 +48,30 @@ def parse_dates(cells: pd.Series, order: str | None) -> Dates:
     named = name_first | name_second
     dated = year_first | named | ((joint != " ") & ((c.str.len() == 4) | (joint == "/") | padded))
     a, b = _month_numbers(a), _month_numbers(b)
-    clock = (
-        _clock(hour, before + after)
-        + rest.replace("", ":00")
-        + zone.str.replace("^(z|utc)$", "Z", regex=True)
-    )
+    clock = _hours(hour, before + after) + rest.replace("", ":00") + zone.replace(["z", "utc"], "Z")
+    zoned = bool((zone != "").any())
 
     def read(order: str) -> np.ndarray:
         ymd = year_first | (~named & (order == "ymd"))
         mdy = ~ymd & (name_first | (~named & (order == "mdy")))
         year, month, day = a.where(ymd, c), a.where(mdy, b), c.where(ymd, b.where(mdy, a))
-        year = year.mask(
-            year.str.len() == 2, (year >= "69").map({True: "19", False: "20"}).astype("str") + year
-        )
-        stamps = (
-            year + "-" + month.str.pad(2, fillchar="0") + "-" + day.str.pad(2, fillchar="0") + "T" + clock
-        )
+        century = (year >= "69").map({True: "19", False: "20"}).astype("str")
+        year = year.mask(year.str.len() == 2, century + year)
+        stamps = year + "-" + _two_digits(month) + "-" + _two_digits(day) + "T" + clock
         stamps = stamps.where(dated & stamps.str.match("[0-9]{4}-[0-9]{2}-[0-9]{2}T"))
         times = pd.to_datetime(stamps, format="ISO8601", utc=True, errors="coerce")
         return times.dt.tz_localize(None).to_numpy().astype("datetime64[us]")
 
     if (year_first | named | ~dated).all():
         settled = "ymd" if year_first.any() else "mdy" if name_first.any() else "dmy"
-        return Dates(read(settled), settled, bool((zone != "").any()), None)
+        return Dates(read(settled), settled, zoned, None)
     readings = {choice: read(choice) for choice in ([order] if order else DATE_ORDERS)}
     counts = {choice: int((~np.isnat(values)).sum()) for choice, values in readings.items()}
     best, *rivals = [choice for choice in counts if counts[choice] == max(counts.values())]
-    differ = [
-        i for r in rivals for i in np.flatnonzero(readings[r].view("i8") != readings[best].view("i8"))[:1]
-    ]
-    return Dates(
-        readings[best], best, bool((zone != "").any()), str(cells.iloc[differ[0]]) if differ else None
-    )
+    for rival in rivals:
+        if len(differ := np.flatnonzero(readings[rival].view("i8") != readings[best].view("i8"))):
+            return Dates(readings[best], best, zoned, str(cells.iloc[differ[0]]))
+    return Dates(readings[best], best, zoned, None)
 
 
 def _month_numbers(parts: pd.Series) -> pd.Series:
@@ -88,8 +80,12 @@ def _month_numbers(parts: pd.Series) -> pd.Series:
     return parts.replace({name: str(i) for name in names for i, month in months if month.startswith(name)})
 
 
-def _clock(hour: pd.Series, half: pd.Series) -> pd.Series:
+def _hours(hour: pd.Series, half: pd.Series) -> pd.Series:
     """The hour as two digits of the 24-hour clock."""
     hours = hour.replace("", "0").astype("int64")
     hours = hours.mask((half != "") & (hours <= 12), hours % 12 + 12 * half.isin(["pm", "下午"]))
-    return hours.astype("str").str.pad(2, fillchar="0")
+    return _two_digits(hours.astype("str"))
+
+
+def _two_digits(parts: pd.Series) -> pd.Series:
+    return parts.str.pad(2, fillchar="0")

@@ -45,7 +45,8 @@ def _sniff(head: str) -> str:
     # Only the delimiter is wanted, so quoted text, and marks that could pass for quotes or escapes, go.
     sample = re.sub(r'"[^"]*"', "q", "\n".join(lines))
     sample = re.sub(r"""["'~\\\0]""", "q", sample)
-    dialect = clevercsv.Detector().detect(sample + "\n", delimiters=DELIMITERS)
+    present = [mark for mark in DELIMITERS if mark in sample]
+    dialect = clevercsv.Detector().detect(sample + "\n", delimiters=present) if present else None
     delimiter = dialect.delimiter if dialect else None
     if delimiter == " " and any(len(line.split()) == 1 for line in lines[len(lines) // 2 : -1]):
         return ","  # one column, whose text has spaces

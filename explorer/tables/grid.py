@@ -26,7 +26,6 @@ def from_rows(rows: Iterable[Sequence[str]]) -> pa.Table:
         height, width = height + len(batch), max(width, *map(len, batch))
         check_size(height, width)
         columns = list(zip_longest(*batch)) or [(None,) * len(batch)]
-        parts.append(
-            pa.table({str(i): pa.array(cells, pa.large_string()) for i, cells in enumerate(columns)})
-        )
+        arrays = {str(i): pa.array(cells, pa.large_string()) for i, cells in enumerate(columns)}
+        parts.append(pa.table(arrays))
     return pa.concat_tables(parts, promote_options="default") if parts else pa.table({})

@@ -81,13 +81,8 @@ def _below_details(rows: list[Row], width: int, typed: list[int]) -> list[Row]:
     for i, row in enumerate(rows[:-1]):
         filled = sum(map(bool, row.cells))
         names = _words(row, typed) == len(typed) if typed else filled > 2
-        if (
-            i
-            and row.number > rows[i - 1].number + 1
-            and names
-            and filled >= width
-            and row.cells != rows[0].cells
-        ):
+        after_blank = i > 0 and row.number > rows[i - 1].number + 1
+        if after_blank and names and filled >= width and row.cells != rows[0].cells:
             return rows[i:]
         if filled > 2 or i == 20:
             break

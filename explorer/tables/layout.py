@@ -1,8 +1,6 @@
 """A grid of cells -> the named columns of the table in it, without titles, blank rows and totals."""
 
 import re
-import unicodedata
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +9,9 @@ import pyarrow.compute as pc
 
 from explorer.errors import InputError
 from explorer.tables.cells import looks_like_value
-from explorer.tables.grid import NO_BREAK, SPACE
+from explorer.tables.grid import SPACE
 from explorer.tables.header import Row, find_header, is_comment
+from explorer.tables.names import distinct_names
 from explorer.tables.reading import Overrides, listed, quoted
 
 _TOTAL = re.compile(
@@ -36,9 +35,8 @@ def lay_out(cells: pa.Table, delimiter: str | None, given: Overrides, notes: lis
     if not len(filled):
         raise InputError("The file is empty. Choose one that holds a table.")
     header, first = _top(cells, filled, delimiter == " ", given)
-    rows = filled[
-        np.searchsorted(filled, first) : np.searchsorted(filled, given.last_row or filled[-1], "right")
-    ]
+    last = given.last_row or filled[-1]
+    rows = filled[np.searchsorted(filled, first) : np.searchsorted(filled, last, "right")]
     if given.last_row is None and len(rows):
         rows = _without_footer(cells, rows)
     if not len(rows):
@@ -52,29 +50,6 @@ def lay_out(cells: pa.Table, delimiter: str | None, given: Overrides, notes: lis
     if delimiter:
         rows, names = _check_lengths(cells, rows, names, delimiter, notes)
     return Layout(_name_columns(_take(cells, rows), names, given, notes), rows, header)
-
-
-def distinct_names(names: list[str], given: Overrides, notes: list[str]) -> list[str]:
-    """Trimmed names, none empty and no two alike."""
-    if given.names and len(given.names) != len(names):
-        raise InputError(f"names has {len(given.names)} names for {len(names)} columns. Give one for each.")
-    tidy = [_tidied(name) for name in given.names or names]
-    taken, uses, result = set(tidy), Counter[str](), []
-    for position, name in enumerate(tidy, 1):
-        stem = new = name or f"column_{position}"
-        uses[stem] += 1
-        if not name or uses[stem] > 1:
-            while new in taken:
-                new, uses[stem] = f"{stem}_{max(uses[stem], 2)}", uses[stem] + 1
-            taken.add(new)
-            fault = f"repeats the name {quoted(name)}" if name else "has no name"
-            notes.append(f"Column {position} {fault}, so it is called {quoted(new)}.")
-        result.append(new)
-    return result
-
-
-def _tidied(name: str) -> str:
-    return unicodedata.normalize("NFC", re.sub(rf"\s*[\r\n]\s*|{NO_BREAK}", " ", name.strip(SPACE)))
 
 
 def _take(cells: pa.Table, rows: np.ndarray) -> pa.Table:
@@ -146,9 +121,8 @@ def _is_remark(cells: list[str]) -> bool:
 
 def _note_rows(cells: pa.Table, rows: np.ndarray, why: str, notes: list[str]) -> None:
     if len(rows):
-        shown = [
-            f"row {r.number:,} {quoted(' '.join(filter(None, r.cells)))}" for r in _rows(cells, rows[:5])
-        ]
+        texts = {row.number: " ".join(filter(None, row.cells)) for row in _rows(cells, rows[:5])}
+        shown = [f"row {number:,} {quoted(text)}" for number, text in texts.items()]
         notes.append(f"Skipped as {why}: {listed(shown, len(rows))}.")
 
 
@@ -198,15 +172,14 @@ def _name_columns(body: pa.Table, names: list[str], given: Overrides, notes: lis
     """Name the columns, and drop those with neither a name nor a value."""
     padded = names + [""] * (body.num_columns - len(names))
     kept = [i for i, name in enumerate(padded) if name or _has_value(body.column(i))]
-    if empty := [
-        i + 1 for i in sorted(set(range(body.num_columns)) - set(kept)) if not body.column(i).null_count
-    ]:
+    if not kept:
+        raise InputError("There are no rows of data, only comments. Choose a file that holds a table.")
+    dropped = sorted(set(range(body.num_columns)) - set(kept))
+    if empty := [i + 1 for i in dropped if not body.column(i).null_count]:
         notes.append(f"Empty columns with no name were skipped: {listed(empty)}.")
     if not names and not given.names:
         notes.append("There is no header, so the columns are called x0, x1, … and the last y.")
     chosen = [padded[i] for i in kept] if names else [*(f"x{i}" for i in range(len(kept) - 1)), "y"]
-    if not kept:
-        raise InputError("There are no rows of data, only comments. Choose a file that holds a table.")
     return body.select(kept).rename_columns(distinct_names(chosen, given, notes))
 
 

@@ -1,6 +1,5 @@
 """Text -> numbers, however a spreadsheet or a locale has dressed them."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,9 +12,7 @@ from explorer.tables.cells import parts_of
 
 EXACT = 2**53  # past this, float64 merges neighbouring whole numbers
 
-_COMMON_MARKS = pa.array(
-    ["", "NA", "N/A", "n/a", "NULL", "null", "None", "?", "-", "#N/A"], pa.large_string()
-)
+_COMMON_MARKS = pa.array(["", "NA", "N/A", "n/a", "NULL", "null", "None", "?", "-", "#N/A"])
 _NULL = pa.scalar(None, pa.large_string())
 _MONEY = "[$€£¥]"
 _UNITS = (
@@ -29,10 +26,9 @@ _DRESSED = (
 
 
 def _pattern(point: str, group: str) -> str:
-    grouped = (
-        f"[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+|[1-9][0-9]?(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}}"
-    )
-    return f"[-+]?(?:(?:[0-9]+|{grouped})(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    thousands = f"[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+"
+    lakhs = f"[1-9][0-9]?(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}}"
+    return f"[-+]?(?:(?:[0-9]+|{thousands}|{lakhs})(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -85,10 +81,10 @@ def code_among(column: pa.ChunkedArray, values: np.ndarray) -> str | None:
     return None
 
 
-def decimal_mark(cells: Iterable[str] | pd.Series) -> str | None:
+def decimal_mark(cells: pa.Array) -> str | None:
     """The mark that most of the cells with only one reading use. 1,234 has two, and 12,5 has one."""
-    point, comma = (pd.Series(cells, dtype="str").str.fullmatch(_PATTERNS[mark]) for mark in ".,")
-    points, commas = (point & ~comma).sum(), (comma & ~point).sum()
+    point, comma = (pc.match_substring_regex(cells, f"^{_PATTERNS[mark]}$") for mark in ".,")
+    points, commas = len(cells.filter(pc.and_not(point, comma))), len(cells.filter(pc.and_not(comma, point)))
     return "," if commas > points else "." if points else None
 
 
@@ -102,12 +98,12 @@ def parse_numbers(cells: pd.Series, decimal: str | None, usual: dict[str, str]) 
     signed &= (close != "-") | (body.str.len() > 1)  # but 2- is a grade
     body = (sign + close).replace("()", "-") + body.where(((unit == shared) | bare) & signed, "")
 
-    decimal, undecided = decimal or decimal_mark(body), None
-    if decimal is None and len(
-        open_cells := body[body.str.contains("[.,]") & body.str.fullmatch(_PATTERNS["."])]
-    ):
-        decimal = usual.get("," if "," in open_cells.iloc[0] else ".")
-        undecided = None if decimal else str(cells.iloc[open_cells.index[0]])
+    decimal, undecided = decimal or decimal_mark(pa.array(body)), None
+    if decimal is None:
+        open_cells = body[body.str.contains("[.,]") & body.str.fullmatch(_PATTERNS["."])]
+        if len(open_cells):
+            decimal = usual.get("," if "," in open_cells.iloc[0] else ".")
+            undecided = None if decimal else str(cells.iloc[open_cells.index[0]])
 
     mark = decimal or "."
     body = body.where(body.str.fullmatch(_PATTERNS[mark]))

@@ -1,5 +1,7 @@
 """A Parquet file -> Arrow columns of numbers, dates or text."""
 
+import re
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -21,11 +23,7 @@ def read_parquet(data: bytes, notes: list[str]) -> pa.Table:
         for field in file.schema_arrow:
             if field.name.startswith("__index_level_"):
                 notes.append("The row labels that pandas saved were left out.")
-            elif (
-                pa.types.is_nested(field.type)
-                or "binary" in str(field.type)
-                or "extension" in str(field.type)
-            ):
+            elif pa.types.is_nested(field.type) or re.search("binary|extension", str(field.type)):
                 notes.append(f"{quoted(field.name)} was left out: it holds {field.type}, not plain values.")
             else:
                 wanted.append(field.name)
@@ -45,9 +43,8 @@ def _unpacked_size(column: pa.ChunkedArray) -> int:
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     kind = column.type
     if pa.types.is_decimal(kind):
-        return column.cast(pa.large_string()).cast(
-            pa.float64() if kind.scale or kind.precision < 16 else pa.large_string()
-        )
+        text = column.cast(pa.large_string())
+        return text.cast(pa.float64()) if kind.scale or kind.precision < 16 else text
     if pa.types.is_floating(kind) or pa.types.is_null(kind):
         return column.cast(pa.float64())
     if pa.types.is_date(kind) or pa.types.is_timestamp(kind):

@@ -13,7 +13,8 @@ from explorer import limits
 from explorer.errors import InputError
 from explorer.tables.columns import Context, type_stored, type_text
 from explorer.tables.delimited import read_text
-from explorer.tables.layout import Layout, distinct_names, lay_out
+from explorer.tables.layout import Layout, lay_out
+from explorer.tables.names import distinct_names
 from explorer.tables.numbers import decimal_mark
 from explorer.tables.parquet import read_parquet
 from explorer.tables.reading import Overrides, Reading, listed, quoted
@@ -90,7 +91,7 @@ def _usual_mark(table: pa.Table, delimiter: str | None) -> dict[str, str]:
     """
     texts = [column for column in table.columns[:100] if pa.types.is_large_string(column.type)]
     top = [cell.strip() for column in texts for cell in column[:50].to_pylist() if cell]
-    mark = decimal_mark(top)
+    mark = decimal_mark(pa.array(top, pa.string()))
     if mark == ",":
         return {".": ",", ",": ","} if delimiter == ";" else {",": ","}
     if mark == "." or delimiter == ",":

@@ -1,7 +1,7 @@
 """What a user may say about a file, and the account of how it was read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral
 from typing import Any
 
@@ -101,6 +101,10 @@ class Column:
     date_order: str | None = None
     notes: tuple[str, ...] = ()
     question: str | None = None
+
+    def noting(self, *predicates: str) -> "Column":
+        """With a sentence more for each predicate, which has the column's name as its subject."""
+        return replace(self, notes=(*self.notes, *(f"{quoted(self.name)} {said}." for said in predicates)))
 
 
 @dataclass(frozen=True, eq=False)

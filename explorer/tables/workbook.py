@@ -102,8 +102,6 @@ def _as_text(cell: Any, decimal: str) -> str:
         return repr(cell).removesuffix(".0").replace(".", decimal)
     if isinstance(cell, bool):
         return str(cell).upper()
-    return (
-        str(cell)
-        if isinstance(cell, int | datetime.date | datetime.time | datetime.timedelta)
-        else cell.value
-    )
+    if isinstance(cell, int | datetime.date | datetime.time | datetime.timedelta):
+        return str(cell)
+    return cell.value  # an error, such as #DIV/0!

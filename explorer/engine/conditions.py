@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -48,15 +48,17 @@ class Condition:
 
     def __and__(self, other: "Condition") -> "Condition":
         """Both at once, as in 5 < x <= 9 from x > 2, x > 5 and x <= 9."""
-        return replace(
-            self,
-            missing=self.missing and other.missing,
-            present=self.present and other.present,
-            above=max(filter(None, (self.above, other.above)), key=lambda bound: bound.value, default=None),
-            up_to=min(filter(None, (self.up_to, other.up_to)), key=lambda bound: bound.value, default=None),
-            codes=frozenset(c for c in self.codes | other.codes if self.admits(c) and other.admits(c)),
-            refused=None if self.refused is None or other.refused is None else self.refused | other.refused,
-        )
+        above, up_to = self.above, self.up_to
+        if above is None or (other.above and other.above.value > above.value):
+            above = other.above
+        if up_to is None or (other.up_to and other.up_to.value < up_to.value):
+            up_to = other.up_to
+        missing, present = self.missing and other.missing, self.present and other.present
+        if not self.feature.grouped:
+            return Condition(self.index, self.feature, missing, present, above, up_to)
+        codes = frozenset(c for c in self.codes | other.codes if self.admits(c) and other.admits(c))
+        refused = None if self.refused is None or other.refused is None else self.refused | other.refused
+        return Condition(self.index, self.feature, missing, present, codes=codes, refused=refused)
 
 
 def branches(tree: Tree, node: int) -> list[Condition]:
@@ -68,20 +70,25 @@ def branches(tree: Tree, node: int) -> list[Condition]:
     feature = tree.schema.features[j]
     if at < 0:
         midway = tree.settings.cut == "midpoint" and not tree.method.ratio
-        return _either_side(
-            j, feature, Bound(float(record["threshold"]), int(record["grain"]), midway), missing
-        )
-    groups: list[list[int]] = [[] for _ in range(record["children"])]
+        bound = Bound(float(record["threshold"]), int(record["grain"]), midway)
+        return _either_side(j, feature, bound, missing)
+    return _by_group(j, feature, code_groups(tree, node), missing, int(tree.routes[at + 1]))
+
+
+def code_groups(tree: Tree, node: int) -> list[list[int]]:
+    """For a split on categories or bins, the codes that training sent to each child."""
+    at = int(tree.records["routes"][node])
+    groups: list[list[int]] = [[] for _ in range(tree.records["children"][node])]
     for route in tree.routes[at + 2 : at + 2 + tree.routes[at]].tolist():
         groups[route & 0xFFFFFFFF].append(route >> 32)
-    return _by_group(j, feature, groups, missing, int(tree.routes[at + 1]))
+    return groups
 
 
 def candidate_branches(scan: FeatureScan, k: int) -> list[Condition]:
     """As `branches`, for the node's own rows under a candidate that may not have been taken."""
-    missing = (
-        -1 if not scan.scan.gaps else scan.scan.groups if scan.multiway else int(not scan.missing_left(k))
-    )
+    missing = -1
+    if scan.scan.gaps:
+        missing = scan.scan.groups if scan.multiway else int(not scan.missing_left(k))
     if scan.numeric:
         midway = scan.rules.midpoint and not scan.rules.ratio
         bound = Bound(float(scan.thresholds(np.array([k]))[0]), scan.grain(k), midway)
@@ -125,7 +132,8 @@ def condition_into(tree: Tree, node: int) -> Condition:
     return branches(tree, parent)[tree.children(parent).index(node)]
 
 
-def _narrowed(rule: dict[int, Condition], condition: Condition) -> dict[int, Condition]:
+def narrowed(rule: dict[int, Condition], condition: Condition) -> dict[int, Condition]:
+    """A rule, as a condition by feature, with one condition more."""
     j = condition.index
     return rule | {j: rule[j] & condition if j in rule else condition}
 
@@ -134,16 +142,16 @@ def rule_for(tree: Tree, node: int) -> list[Condition]:
     """All that a row must satisfy to reach a node, merged into one condition a feature."""
     rule: dict[int, Condition] = {}
     for step in tree.path(node)[1:]:
-        rule = _narrowed(rule, condition_into(tree, step))
+        rule = narrowed(rule, condition_into(tree, step))
     return list(rule.values())
 
 
 def leaf_rules(tree: Tree) -> Iterator[tuple[int, list[Condition]]]:
-    """Each leaf and its `rule_for`, from left to right, in one pass over the tree."""
-    waiting: list[tuple[int, dict[int, Condition]]] = [(0, {})]
-    while waiting:
-        node, rule = waiting.pop()
-        below = list(zip(tree.children(node), branches(tree, node), strict=True))
-        waiting += [(child, _narrowed(rule, condition)) for child, condition in reversed(below)]
-        if not below:
+    """Each leaf and its `rule_for`, from left to right. A condition common to rules is one object."""
+    waiting: list[dict[int, Condition]] = [{}]
+    for node, children in enumerate(tree.records["children"].tolist()):  # nodes are numbered depth first
+        rule = waiting.pop()
+        if children:
+            waiting += [narrowed(rule, condition) for condition in reversed(branches(tree, node))]
+        else:
             yield node, list(rule.values())

@@ -152,9 +152,8 @@ def _tree(saved: Any, schema: Schema, settings: Settings) -> Tree:
     records["missing"][inner] = _ints(part, "missing", len(inner), 0, children - 1)
     grouped = np.array([feature.grouped for feature in schema.features])[records["feature"][inner]]
     multiway = grouped & METHODS[settings.method].multiway
-    _need(
-        (children[~multiway] == 2).all() and (children > 1).all(), "a split has the wrong number of children"
-    )
+    fitting = np.where(multiway, children > 1, children == 2)
+    _need(fitting.all(), "a split has the wrong number of children")
     _thresholds(_get(saved, "thresholds", dict), records, inner[~grouped])
     routes = _routes(_get(saved, "groups", dict), records, inner[grouped], schema)
     tree = Tree(schema, settings, records, routes)
@@ -191,9 +190,8 @@ def _thresholds(part: dict[str, Any], records: Records, nodes: Ints) -> None:
     values = _list(part, "value", len(nodes), int, float, _NULL)
     null = np.array([value is None for value in values], bool)
     records["threshold"][nodes[null]] = np.inf
-    records["threshold"][nodes[~null]] = _floats(
-        {"value": [v for v in values if v is not None]}, "value", None
-    )
+    numbers = {"value": [value for value in values if value is not None]}
+    records["threshold"][nodes[~null]] = _floats(numbers, "value", None)
     records["grain"][nodes] = _ints(part, "grain", len(nodes), -1074, 1023)
     _need((records["missing"][nodes[null]] == 1).all(), "a split on missing values sends them the wrong way")
 
@@ -222,9 +220,8 @@ def _counts(part: dict[str, Any], tree: Tree) -> Floats:
     codes = _ints(part, "class", len(nodes), 0, counts.shape[1] - 1)
     counts[nodes, codes] = _ints(part, "rows", len(nodes), 1, 2**31 - 1)
     counts = tree.totals(counts)
-    _need(
-        (counts.sum(axis=1) == tree.records["rows"]).all(), "a leaf's class counts do not add up to its rows"
-    )
+    rows = counts.sum(axis=1)
+    _need((rows == tree.records["rows"]).all(), "a leaf's class counts do not add up to its rows")
     _need((counts.argmax(axis=1) == tree.records["value"]).all(), "a node's class is not its majority")
     return counts
 

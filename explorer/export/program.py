@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.conditions import Condition, branches
+from explorer.engine.conditions import Condition, branches, narrowed
 from explorer.engine.criteria.linear import SLOPE
 from explorer.engine.tree import Tree
 from explorer.errors import InputError
@@ -105,10 +105,8 @@ class Program(ABC):
         In a large tree the child with most leaves comes last and takes, with no test of its own,
         whatever is left. No rule then has more than log2(leaves) tests, however deep the tree.
         """
-        below = [
-            (child, rule | {c.index: rule[c.index] & c if c.index in rule else c})
-            for child, c in zip(self.tree.children(node), branches(self.tree, node), strict=True)
-        ]
+        rules = [narrowed(rule, condition) for condition in branches(self.tree, node)]
+        below = list(zip(self.tree.children(node), rules, strict=True))
         if self.tree.n_leaves <= FLAT:
             return below
         *others, (largest, _) = sorted(below, key=lambda entry: self._leaves(entry[0]))

@@ -1,7 +1,6 @@
 """A tree as a Python function that needs nothing but the standard library."""
 
 import keyword
-import math
 import unicodedata
 from typing import Any
 
@@ -60,9 +59,7 @@ def to_python(tree: Tree) -> str:
 
 
 def _literal(value: Any) -> str:
-    return (
-        repr(value).replace("inf", "1e999") if isinstance(value, float) and math.isinf(value) else repr(value)
-    )
+    return repr(value).replace("inf", "1e999") if isinstance(value, float) else repr(value)
 
 
 def _variable(name: str, j: int) -> str:
@@ -85,14 +82,11 @@ class _Script(Program):
         parts = ["import datetime as _time"] if "date" in needed else []
         parts += [self._predict(), *(text.strip() for name, text in _HELPERS.items() if name in needed)]
         if "category" in needed:
-            parts.append(
-                "\n".join(
-                    f"_LABELS_{j} = _spellings([{', '.join(map(_literal, self.features[j].labels))}])"
-                    for j in self.used
-                    if self.features[j].kind == "category"
-                )
-            )
+            parts.append("\n".join(self._labels(j) for j in self.used if self.features[j].kind == "category"))
         return "\n\n\n".join(parts) + "\n"
+
+    def _labels(self, j: int) -> str:
+        return f"_LABELS_{j} = _spellings([{', '.join(map(_literal, self.features[j].labels))}])"
 
     def _predict(self) -> str:
         lines = ['"""Predict for one row, a mapping by column name. A missing value is None or NaN."""']

@@ -1,4 +1,4 @@
-"""The lines that grow a model again: with this library, and with scikit-learn where it can."""
+"""The lines that grow a model again."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
@@ -8,16 +8,10 @@ import numpy as np
 from explorer.engine.edits import Edit
 from explorer.engine.forest import Forest
 from explorer.engine.methods import Settings, amount, whole_number
-from explorer.engine.nodes import Stop
 from explorer.engine.tree import Tree
 from explorer.errors import InputError
 
 Pruning = tuple[str, float] | None
-_NO_COUNTERPART = {
-    "linear": "its leaves are constants, never linear models",
-    "id3": "its splits are binary, never a branch for each value",
-    "c45": "it has neither gain ratio nor a branch for each value",
-}
 
 
 def to_recipe(
@@ -38,7 +32,7 @@ def to_recipe(
     share, seed = amount(test_share, "test_share"), whole_number(seed, "seed", 0)
     if isinstance(model, Forest):
         edits, pruning = (), None
-    rule, level = _checked(pruning)
+    rule, level = checked_pruning(pruning)
     dropped = [name.item() if isinstance(name, np.generic) else name for name in leave_out]
     lines, rows = [f"frame = {load}" + (f".drop(columns={dropped!r})" if dropped else "")], "frame"
     if share:
@@ -51,12 +45,9 @@ def to_recipe(
     settings = {k: v for k, v in vars(model.settings).items() if k == "method" or v != usual[k]}
     name, grower = ("forest", "grow_forest") if isinstance(model, Forest) else ("tree", "grow")
     if isinstance(model, Forest):
-        settings = {
-            "trees": len(model.trees),
-            "max_features": model.max_features,
-            "seed": model.seed,
-        } | settings
-    lines.append(f"{name} = {grower}({rows}, {model.schema.target.name!r}, {_keywords(settings)})")
+        own = {"trees": len(model.trees), "max_features": model.max_features, "seed": model.seed}
+        settings = own | settings
+    lines.append(f"{name} = {grower}({rows}, {model.schema.target.name!r}, {keywords(settings)})")
     if edits:
         lines += ["edits = [", *(f"    {_plain(edit)!r}," for edit in edits), "]"]
         lines.append("tree, problems = apply_edits(tree, edits)")
@@ -72,7 +63,8 @@ def to_recipe(
     return "\n".join([*head, "", *lines, ""])
 
 
-def _checked(pruning: Pruning) -> tuple[str, float]:
+def checked_pruning(pruning: Pruning) -> tuple[str, float]:
+    """The rule and its level. With no pruning the rule is empty."""
     match pruning:
         case None:
             return "", 0.0
@@ -88,59 +80,5 @@ def _plain(edit: Edit) -> Edit:
     return Edit(tuple(map(int, path)), feature, threshold, tuple(map(str, left)), bool(missing_left))
 
 
-def _keywords(settings: dict[str, Any]) -> str:
+def keywords(settings: dict[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in settings.items())
-
-
-def to_sklearn(model: Tree | Forest, *, pruning: Pruning = None) -> str:
-    """Python that leaves the equivalent unfitted estimator in `model`, or a comment on why there is none."""
-    forest, settings = isinstance(model, Forest), model.settings
-    tree = model.trees[0] if isinstance(model, Forest) else model
-    rule, level = _checked(None if forest else pruning)
-    if reasons := _obstacles(tree, rule):
-        return "".join(f"# scikit-learn has no equivalent: {reason}.\n" for reason in reasons)
-    rows, stump = int(tree.records["rows"][0]), settings.max_depth == 0 or settings.max_leaves == 1
-    arguments = {
-        "criterion": settings.method,
-        "min_samples_leaf": settings.min_leaf if settings.min_leaf > 1 else None,
-        "min_samples_split": rows + 1 if stump else None,  # it refuses a depth of 0 and a single leaf
-        "min_impurity_decrease": settings.min_gain / rows or None,
-        "max_depth": None if stump else settings.max_depth,
-        "max_leaf_nodes": None if stump else settings.max_leaves,
-        "ccp_alpha": level / rows or None,
-        "random_state": 0,
-    }
-    notes = ["scikit-learn rounds features to float32, and breaks ties at random."]
-    if settings.cut != "midpoint":
-        notes.append("Its thresholds lie midway between values, as with cut='midpoint'.")
-    if any(feature.kind == "date" for feature in model.schema.features):
-        notes.append("Give it dates as numbers, such as days since the first.")
-    if isinstance(model, Forest):
-        arguments = {"n_estimators": len(model.trees), "max_features": model.max_features} | arguments
-        notes.append("It draws other samples, and counts a row drawn twice as one in min_samples_leaf.")
-    module, family = ("ensemble", "RandomForest") if forest else ("tree", "DecisionTree")
-    name = family + ("Classifier" if model.method.classifies else "Regressor")
-    given = _keywords({key: value for key, value in arguments.items() if value is not None})
-    lines = [f"from sklearn.{module} import {name}", "", *(f"# {note}" for note in notes)]
-    return "\n".join([*lines, f"model = {name}({given})", ""])
-
-
-def _obstacles(tree: Tree, pruned_by: str) -> list[str]:
-    if tree.settings.method in _NO_COUNTERPART:
-        return [_NO_COUNTERPART[tree.settings.method]]
-    reasons, stops = [], tree.records["stop"]
-    if names := [feature.name for feature in tree.schema.features if feature.grouped]:
-        reasons.append(
-            f"it cannot split categories such as {names[0]!r}, and one-hot columns give another tree"
-        )
-    if tree.method.classifies and tree.settings.min_gain:
-        reasons.append(
-            "its min_impurity_decrease is weighted by the node's share of the rows, and min_gain is not"
-        )
-    if np.isin(stops, [Stop.FORCED, Stop.BY_HAND]).any():
-        reasons.append("this tree was shaped by hand")
-    if pruned_by not in ("", "alpha"):
-        reasons.append("it prunes only by cost-complexity")
-    elif not pruned_by and (stops == Stop.PRUNED).any():
-        reasons.append("this tree was pruned; if by cost-complexity, set ccp_alpha = alpha / rows")
-    return reasons

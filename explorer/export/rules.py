@@ -1,5 +1,7 @@
 """A tree as if-then rules, one for each leaf."""
 
+from typing import Any
+
 import pandas as pd
 
 from explorer.engine.conditions import Condition, leaf_rules
@@ -7,7 +9,15 @@ from explorer.engine.criteria.linear import FILL, SLOPE
 from explorer.engine.scoring import training_losses
 from explorer.engine.tree import Tree
 from explorer.export.program import one_tree
-from explorer.export.wording import count, equation_terms, number, rule_text, target_text, value_text
+from explorer.export.wording import (
+    clause_text,
+    count,
+    equation_terms,
+    number,
+    rule_text,
+    target_text,
+    value_text,
+)
 
 
 def rules_table(tree: Tree) -> pd.DataFrame:
@@ -16,39 +26,20 @@ def rules_table(tree: Tree) -> pd.DataFrame:
     `coverage` is the leaf's share of the training rows, and `error` their mean loss. `also` names
     the values that pass the rule although no training row at its splits had them.
     """
-    leaves = one_tree(tree).leaves
-    rows = tree.records["rows"][leaves]
-    texts = [(rule_text(rule), _also(rule)) for _, rule in leaf_rules(tree)]
-    if tree.method.leaf == "line":
-        fits = zip(leaves, tree.lines(leaves), strict=True)
-        predictions = [" ".join(equation_terms(tree, leaf, line)) for leaf, line in fits]
-    else:
-        predictions = [target_text(tree, value) for value in tree.records["value"][leaves].tolist()]
-    columns = {
-        "leaf": leaves,
-        "rule": [rule for rule, _ in texts],
-        "prediction": predictions,
-        "rows": rows,
-        "coverage": rows / tree.records["rows"][0],
-        "error": training_losses(tree)[leaves] / rows,
-        "also": [also for _, also in texts],
-    }
-    return pd.DataFrame(columns)
+    return pd.DataFrame(_columns(one_tree(tree)))
 
 
 def to_rules(tree: Tree) -> str:
     """The rules as text, each with its coverage and error."""
-    table, target = rules_table(tree), tree.schema.target.name
-    blocks = [
-        f"{count(len(table), 'rule')} for {target}, from {count(tree.records['rows'][0], 'training row')}. "
-        "Every row, even with missing or unseen values, meets exactly one." + _fills(tree)
-    ]
-    for leaf, rule, prediction, rows, coverage, error, also in table.itertuples(index=False):
-        loss = (
-            f"{number(100 * error, 3)}% misclassified"
-            if tree.method.classifies
-            else f"mean {tree.method.impurity} {number(error)}"
-        )
+    columns, target, method = _columns(one_tree(tree)), tree.schema.target.name, tree.method
+    size, trained = count(tree.n_leaves, "rule"), count(tree.records["rows"][0], "training row")
+    promise = "Every row, even with missing or unseen values, meets exactly one."
+    blocks = [f"{size} for {target}, from {trained}. {promise}{_fills(tree)}"]
+    for leaf, rule, prediction, rows, coverage, error, also in zip(*columns.values(), strict=True):
+        if method.classifies:
+            loss = f"{number(100 * error, 3)}% misclassified"
+        else:
+            loss = f"mean {method.impurity} {number(error)}"
         blocks.append(
             f"IF {rule}\nTHEN {target} = {prediction}\n"
             f"  Leaf {leaf}: {count(rows, 'row')} ({number(100 * coverage, 3)}%), {loss}."
@@ -57,14 +48,41 @@ def to_rules(tree: Tree) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _also(rule: list[Condition]) -> str:
-    ways = []
-    for condition in rule:
-        if condition.missing and not condition.feature.gaps:
-            ways.append(f"a missing {condition.feature.name}")
-        if condition.present and condition.refused is not None:
-            ways += _others(condition, condition.refused)
-    return "; ".join(ways)
+def _columns(tree: Tree) -> dict[str, list[Any]]:
+    rows = tree.records["rows"][tree.leaves]
+    rules, also = _texts([rule for _, rule in leaf_rules(tree)])
+    return {
+        "leaf": tree.leaves.tolist(),
+        "rule": rules,
+        "prediction": _predictions(tree),
+        "rows": rows.tolist(),
+        "coverage": (rows / tree.records["rows"][0]).tolist(),
+        "error": (training_losses(tree)[tree.leaves] / rows).tolist(),
+        "also": also,
+    }
+
+
+def _texts(rules: list[list[Condition]]) -> tuple[list[str], list[str]]:
+    """Each rule's text, and what also passes it. A condition that rules share is worded once."""
+    distinct = {id(condition): condition for rule in rules for condition in rule}
+    clauses = {key: clause_text(condition) for key, condition in distinct.items()}
+    also = {key: _also(condition) for key, condition in distinct.items()}
+    texts = [" and ".join([clauses[id(c)] for c in r]) if len(r) > 1 else rule_text(r) for r in rules]
+    return texts, ["; ".join([way for c in rule for way in also[id(c)]]) for rule in rules]
+
+
+def _predictions(tree: Tree) -> list[str]:
+    if tree.method.leaf == "line":
+        fits = zip(tree.leaves, tree.lines(tree.leaves), strict=True)
+        return [" ".join(equation_terms(tree, leaf, line)) for leaf, line in fits]
+    return [target_text(tree, value) for value in tree.records["value"][tree.leaves].tolist()]
+
+
+def _also(condition: Condition) -> list[str]:
+    ways = [f"a missing {condition.feature.name}"] if condition.missing and not condition.feature.gaps else []
+    if condition.present and condition.refused is not None:
+        ways += _others(condition, condition.refused)
+    return ways
 
 
 def _others(condition: Condition, refused: frozenset[int]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer import limits
+from explorer.engine.conditions import code_groups
 from explorer.engine.criteria.linear import CENTRE, FILL, SLOPE
 from explorer.engine.features import Feature
 from explorer.engine.forest import Forest
@@ -83,9 +84,9 @@ def _column(feature: Feature) -> dict[str, Any]:
 
 def _tree(tree: Tree) -> dict[str, Any]:
     records, names = tree.records, {int(stop): name for name, stop in STATUS.items()}
-    splits = records[records["children"] > 0]
-    ordered, grouped = splits[splits["routes"] < 0], splits[splits["routes"] >= 0]
-    routes = tree.routes.tolist()
+    inner = records["children"] > 0
+    splits, ordered = records[inner], records[inner & (records["routes"] < 0)]
+    grouped = np.flatnonzero(inner & (records["routes"] >= 0))
     saved: dict[str, Any] = {
         "nodes": {
             "children": records["children"].tolist(),
@@ -100,8 +101,8 @@ def _tree(tree: Tree) -> dict[str, Any]:
             "grain": ordered["grain"].tolist(),
         },
         "groups": {
-            "codes": [_groups(routes, at, n) for at, n in grouped[["routes", "children"]].tolist()],
-            "other": tree.routes[grouped["routes"] + 1].tolist(),
+            "codes": [code_groups(tree, node) for node in grouped.tolist()],
+            "other": tree.routes[records["routes"][grouped] + 1].tolist(),
         },
     }
     if tree.schema.classes:
@@ -118,10 +119,3 @@ def _tree(tree: Tree) -> dict[str, Any]:
             "fill": lines[0, FILL].tolist(),
         }
     return saved
-
-
-def _groups(routes: list[int], at: int, children: int) -> list[list[int]]:
-    groups: list[list[int]] = [[] for _ in range(children)]
-    for route in routes[at + 2 : at + 2 + routes[at]]:
-        groups[route & 0xFFFFFFFF].append(route >> 32)
-    return groups

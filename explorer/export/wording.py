@@ -55,9 +55,9 @@ def value_text(feature: Feature, value: float) -> str:
         return f"({edges[code - 1]}, {edges[code]}]"
     if feature.grouped:
         return label(feature.labels[int(value)]) if value >= 0 else "unseen"
-    return (
-        number(value, 6) if feature.kind == "number" and len(exact(value)) > 14 else _ordered(feature, value)
-    )
+    if feature.kind == "number" and len(exact(value)) > 14:
+        return number(value, 6)
+    return _ordered(feature, value)
 
 
 def _ordered(feature: Feature, value: float) -> str:
@@ -97,36 +97,35 @@ def condition_text(condition: Condition, most: int | None = None) -> str:
     """A condition in full: "5 < x ≤ 9", "colour is red or missing"."""
     feature, above, up_to = condition.feature, condition.above, condition.up_to
     if above and up_to and condition.present:
-        return _or_missing(
-            condition, f"{bound_text(feature, above)} < {feature.name} ≤ {bound_text(feature, up_to)}"
-        )
+        text = f"{bound_text(feature, above)} < {feature.name} ≤ {bound_text(feature, up_to)}"
+        return _or_missing(condition, text)
     text = edge_text(condition, most)
     if len(condition.codes) > 1:
         return f"{feature.name} is one of {text}"
-    ordered = condition.present and (above or up_to or (feature.edges and text[0] in "≤>"))
-    return (
-        f"{feature.name} {text}"
-        if ordered
-        else f"{feature.name} {'in' if feature.edges and condition.codes else 'is'} {text}"
-    )
+    if condition.present and (above or up_to or (feature.edges and text[0] in "≤>")):
+        return f"{feature.name} {text}"
+    return f"{feature.name} {'in' if feature.edges and condition.codes else 'is'} {text}"
+
+
+def clause_text(condition: Condition, most: int | None = None) -> str:
+    """A condition to stand beside others: bracketed if it has alternatives of its own."""
+    text = condition_text(condition, most)
+    return f"({text})" if condition.missing and condition.present and condition.feature.gaps else text
 
 
 def rule_text(rule: list[Condition], most: int | None = None) -> str:
-    """Conditions joined by "and"; one that has alternatives of its own is bracketed."""
-    texts = [(condition_text(c, most), c.missing and c.present and c.feature.gaps) for c in rule]
-    return (
-        " and ".join(f"({text})" if either and len(rule) > 1 else text for text, either in texts)
-        or "every row"
-    )
+    """Conditions joined by "and"."""
+    if len(rule) == 1:
+        return condition_text(rule[0], most)
+    return " and ".join(clause_text(condition, most) for condition in rule) or "every row"
 
 
 def target_text(tree: Tree, value: float) -> str:
     """A prediction: a class's label, or a number with digits to suit the target's spread."""
     if tree.schema.classes:
         return value_text(tree.schema.target, value)
-    root = tree.records[0]
-    spread = root["error"] / root["rows"]
-    return among(float(value), spread if tree.method.leaf == "median" else math.sqrt(spread))
+    loss = tree.records["error"].item(0) / tree.records["rows"].item(0)
+    return among(float(value), loss if tree.method.leaf == "median" else math.sqrt(loss))
 
 
 def equation_terms(tree: Tree, node: int, line: Any) -> list[str]:
@@ -137,11 +136,8 @@ def equation_terms(tree: Tree, node: int, line: Any) -> list[str]:
         name = feature.name
         if feature.kind == "date":  # counted in days from the leaf's own middle
             day = centre // 86400 * 86400
-            intercept, name, slope = (
-                intercept + slope * (day - centre),
-                f"days({name} − {date(day)})",
-                slope * 86400,
-            )
+            intercept += slope * (day - centre)
+            name, slope = f"days({name} − {date(day)})", slope * 86400
         elif abs(slope * centre) > 1e3 * (abs(intercept) + math.sqrt(tree.records["error"][0])):
             near = float(round(centre))  # four digits of slope × a huge x would say nothing
             intercept, name = intercept + slope * (near - centre), f"({name} − {exact(near)})"

@@ -6,7 +6,9 @@ import pytest
 from export.awkward import CASES, TEXTS, case, deep
 
 from explorer.engine import grow
+from explorer.engine.conditions import rule_for
 from explorer.export import rules_table, to_rules
+from explorer.export.wording import rule_text
 
 
 @pytest.mark.parametrize(("method", "seed"), CASES[::3])
@@ -21,6 +23,12 @@ def test_coverage_and_error_are_those_of_the_training_rows(method, seed):
     np.testing.assert_allclose(table["coverage"], by_leaf.size() / len(frame))
     np.testing.assert_allclose(table["error"], by_leaf.mean(), atol=1e-7)
     assert to_rules(tree).count("\nTHEN ") == tree.n_leaves
+
+
+@pytest.mark.parametrize(("method", "seed"), CASES[::3])
+def test_each_rule_reads_as_the_path_to_its_leaf(method, seed):
+    tree = case(method, seed)[0]
+    assert rules_table(tree)["rule"].tolist() == [rule_text(rule_for(tree, leaf)) for leaf in tree.leaves]
 
 
 def test_bounds_are_merged():

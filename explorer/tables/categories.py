@@ -9,23 +9,25 @@ import pyarrow.compute as pc
 from explorer.tables import cells
 from explorer.tables.reading import Column, listed, quoted
 
+_ERRORS = pa.array(cells.ERRORS)
+
 
 def categories(name: str, column: pa.ChunkedArray) -> tuple[pd.api.extensions.ExtensionArray, Column]:
     """Tidy the cells, each distinct one only once where many repeat. Spreadsheet errors are gaps."""
     sample = cells.spread(column)
     repetitive = 2 * len(set(sample)) <= len(sample) or len(column) <= 300
-    raw = pd.Series(pc.unique(column) if repetitive else column, dtype="str")
-    levels = cells.tidied(raw)
-    errors = levels.isin(cells.ERRORS)
-    found = list(levels[errors].unique())
-    levels = levels.mask(errors | (levels == ""))
+    raw = pc.unique(column) if repetitive else column.combine_chunks()
+    levels = pa.array(cells.tidied(pd.Series(raw, dtype="str")))
+    errors = pc.is_in(levels, _ERRORS)
+    found = pc.unique(levels.filter(errors)).to_pylist()
+    levels = pc.if_else(pc.or_(errors, pc.equal(levels, "")), None, levels)
     if not levels.equals(raw):
-        column = pa.array(levels).take(pc.index_in(column, pa.array(raw))) if repetitive else pa.array(levels)
+        column = levels.take(pc.index_in(column, raw)) if repetitive else levels
     about = Column(name, "category", column.null_count)
     if found:
         about = about.noting(f"has spreadsheet errors, read as gaps: {listed(found)}")
     if repetitive and len(levels) <= 1000:
-        about = about.noting(*_doubts(levels.dropna().unique().tolist()))
+        about = about.noting(*_doubts(pc.unique(levels).drop_null().to_pylist()))
     return pd.array(column, dtype="str"), about
 
 

@@ -1,6 +1,7 @@
 """Which of a file's top rows holds the column names, and where the data starts."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from explorer.tables.cells import is_gap_mark, looks_like_value
@@ -55,8 +56,8 @@ def is_comment(cells: list[str], length: int) -> bool:
 
 
 def _mostly_values(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if not is_gap_mark(cell)]
-    return 2 * sum(map(looks_like_value, filled)) > len(filled)
+    filled = {cell: n for cell, n in Counter(cells).items() if not is_gap_mark(cell)}
+    return 2 * sum(n for cell, n in filled.items() if looks_like_value(cell)) > sum(filled.values())
 
 
 def _words(row: Row, typed: list[int]) -> int:

@@ -100,6 +100,12 @@ def test_categories_that_look_equal_are_equal_and_near_misses_are_named():
     assert "“Oslo” / “oslo”" in inspect_table(file(["Oslo", "oslo"])).notes[0]
 
 
+def test_text_that_never_repeats_is_tidied_too():
+    names = [f"cafe\u0301 {i}" for i in range(400)]
+    tidy = [f"caf\u00e9 {i}" for i in range(400)]
+    assert values([*names, " Oslo ", "", "#REF!"]) == [*tidy, "Oslo", None, None]
+
+
 @pytest.mark.parametrize(
     "form",
     [

@@ -215,9 +215,8 @@ def test_refusals_name_the_cause(source, overrides, message):
 @pytest.mark.parametrize("limit", ["ROWS", "COLUMNS", "CELLS", "FILE_BYTES", "UNPACKED_BYTES"])
 def test_a_table_at_a_limit_is_read_and_one_past_it_is_refused(monkeypatch, limit):
     data = gzip.compress(CLEAN.encode())
-    size = {"ROWS": 4, "COLUMNS": 3, "CELLS": 12, "FILE_BYTES": len(data), "UNPACKED_BYTES": len(CLEAN)}[
-        limit
-    ]
+    sizes = {"ROWS": 4, "COLUMNS": 3, "CELLS": 12, "FILE_BYTES": len(data), "UNPACKED_BYTES": len(CLEAN)}
+    size = sizes[limit]
     monkeypatch.setattr(limits, limit, size)
     assert len(read_table(data)) == 4
     monkeypatch.setattr(limits, limit, size - 1)

@@ -63,20 +63,23 @@ def _memory(what: str, label: str, ours: float, theirs: float, target: float | N
 
 
 def least_squares() -> Iterator[Row]:
-    """Speed and memory as the rows grow."""
-    measured = []
     for rows, target in ((20_000, 8), (100_000, 15), (1_000_000, 15)):
+        yield _against_sklearn(friedman(rows), "squared_error", target)
+
+
+def scaling() -> Iterator[Row]:
+    """Time and memory as the rows grow tenfold, up to the limit on cells."""
+    smaller: tuple[float, int] | None = None
+    for rows in (90_000, 900_000, 9_000_000):
         frame = friedman(rows)
+        label, table = _size(frame), frame.memory_usage().sum()
+        time = seconds(partial(grow, frame, "y"), budget=15)
         peak = peak_alone(partial(_on_cores, grow), frame)
-        row = _against_sklearn(frame, "squared_error", target)._replace(peak=peak)
-        measured.append((row.input, row.ours, peak))
-        yield row
-    (small, small_time, small_peak), (large, large_time, large_peak) = measured[-2:]
-    yield _memory(
-        "Memory added by growing, over the table's", large, large_peak, frame.memory_usage().sum(), 4
-    )
-    yield Row("Time for ten times the rows", f"{large}, over {small}", large_time, small_time, at_most=True)
-    yield _memory("Memory for ten times the rows", f"{large}, over {small}", large_peak, small_peak)
+        if smaller:
+            yield _memory("Peak memory with the table, over the table's", label, table + peak, table, 4)
+            yield Row("Time, over a tenth of the rows", label, time, smaller[0], at_most=True)
+            yield _memory("Memory added, over a tenth of the rows", label, peak, smaller[1])
+        smaller = time, peak
 
 
 def methods() -> Iterator[Row]:
@@ -84,7 +87,9 @@ def methods() -> Iterator[Row]:
     for method in ("gini", "entropy"):
         yield _against_sklearn(classes, method, 10)
     yield _against_sklearn(friedman(100_000), "absolute_error", 2)
-    yield _against_sklearn(friedman(20_000, classes=3), "absolute_error", 1, "20,000 × 10, 3 target values")
+    for values in (2, 3):
+        label = f"20,000 × 10, {values} target values"
+        yield _against_sklearn(friedman(20_000, classes=values), "absolute_error", 1, label)
     for method in ("id3", "c45"):
         yield race(f"Grow {method}", _size(classes), partial(grow, classes, "y", method=method))
     linear, plain = (partial(grow, narrow, "y", method=m, min_leaf=20) for m in ("linear", "squared_error"))
@@ -279,6 +284,7 @@ def first_start() -> Iterator[Row]:
 _ALL = (
     reading,
     least_squares,
+    scaling,
     methods,
     shapes,
     peers,

@@ -10,6 +10,7 @@ from explorer.engine.table import Schema, Table
 from explorer.export.wording import number, value_text
 from explorer.views.board import Panel, panel
 from explorer.views.charts import axis, figure, line, padded, rows_as_dots, sample, sampled_note
+from explorer.views.labels import abridged, feature_cell
 from explorer.views.markup import bar, escaped, name_cell, row, shortened, table
 from explorer.views.palette import MUTED, TEST, TRAINING
 
@@ -42,6 +43,8 @@ def _confusion(rows: Table, score: Score, whose: str) -> Panel:
     shown = np.sort(np.argsort(-counts[:classes].sum(axis=1), kind="stable")[:_MOST_CLASSES]).tolist()
     names = [value_text(target, code) for code in range(classes)] + ["unseen"]
 
+    short = abridged(tuple(names), 10)
+
     def cell(actual: int, predicted: int) -> str:
         n = counts[actual, predicted]
         strength = 0.5 * n / max(1, counts[actual].sum()) + 0.1 * bool(n)
@@ -56,7 +59,7 @@ def _confusion(rows: Table, score: Score, whose: str) -> Panel:
     ]
     head = [
         "",
-        *(f'<span title="{escaped(names[p])}">{escaped(shortened(names[p], 10))}</span>' for p in shown),
+        *(f'<span title="{escaped(names[p])}">{escaped(shortened(short[p], 20))}</span>' for p in shown),
     ]
     note = f"{whose.title()} rows: actual down, predicted across."
     note += f" The {_MOST_CLASSES} commonest classes." if classes > _MOST_CLASSES else ""
@@ -72,5 +75,5 @@ def importance_table(schema: Schema, columns: Mapping[str, Floats]) -> str:
             bar(values[j] / max(values.max(), 1e-300), number(values[j], 3) if place else f"{values[j]:.0%}")
             for place, values in enumerate(columns.values())
         ]
-        lines.append(row([name_cell(schema.features[j].name), *cells]))
+        lines.append(row([feature_cell(schema, j), *cells]))
     return table(["Feature", *columns] if len(columns) > 1 else [], lines, "weights")

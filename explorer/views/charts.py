@@ -1,6 +1,6 @@
 """The parts that every plotly figure here is made of. Figures are plain dicts, which are quick to build."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,12 @@ from explorer.engine.slices import MOST_CATEGORIES, category_axis, span
 from explorer.engine.table import Table
 from explorer.export.wording import date, value_text
 from explorer.views.board import Figure
-from explorer.views.markup import for_plotly, shortened, swatch, width
+from explorer.views.labels import abridged, feature_name
+from explorer.views.markup import for_plotly, is_wide, shortened, swatch, width
 from explorer.views.palette import CARD, CLASSES, FAINT, GRID, INK, MUTED, PAPER, class_colour
 
 MOST_POINTS = 2000
+_UPRIGHT, _LEVEL = 24, 44  # the width of an axis's name
 Trace = dict[str, Any]
 
 
@@ -32,7 +34,7 @@ def figure(data: list[Trace], **layout: Any) -> Figure:
     return {"data": data, "layout": base | layout}
 
 
-def axis(title: str, most: int = 44, /, **more: Any) -> dict[str, Any]:
+def axis(title: str, most: int = _LEVEL, /, **more: Any) -> dict[str, Any]:
     style = {"type": "linear", "gridcolor": GRID, "linecolor": FAINT, "showline": True, "zeroline": False}
     named = {
         "title": {"text": for_plotly(title, most), "standoff": 6, "font": {"size": 13}},
@@ -43,7 +45,8 @@ def axis(title: str, most: int = 44, /, **more: Any) -> dict[str, Any]:
 
 
 def named_ticks(names: list[str], most: int = 18) -> dict[str, Any]:
-    return {"tickvals": list(range(len(names))), "ticktext": [for_plotly(name, most) for name in names]}
+    texts = [for_plotly(name, 2 * most) for name in abridged(tuple(names), most)]
+    return {"tickvals": list(range(len(names))), "ticktext": texts}
 
 
 def _category_ticks(names: list[str], upright: bool) -> dict[str, Any]:
@@ -52,6 +55,8 @@ def _category_ticks(names: list[str], upright: bool) -> dict[str, Any]:
         return named_ticks(names if len(names) <= 12 else [], 14)
     if len(names) * (max(map(width, names), default=0) + 1) <= 62:
         return named_ticks(names, 62) | {"tickangle": 0}
+    if len(names) <= 5 and any(map(is_wide, names)):
+        return named_ticks(names, 48 // len(names) - 1) | {"tickangle": 0}
     return named_ticks(names if len(names) <= 14 else [], 14) | {"tickangle": -25}
 
 
@@ -147,13 +152,14 @@ class Scale:
     high: float
     codes: Floats | None = None  # the categories that have a place, NaN among them for "missing"
     gaps: bool = False
+    short_name: str = ""  # for an upright axis
 
     @classmethod
     def of(cls, table: Table, j: int, gaps: bool = True) -> "Scale":
-        feature = table.schema.features[j]
+        feature, name = table.schema.features[j], feature_name(table.schema, j, _UPRIGHT)
         if feature.grouped:
-            return cls.of_codes(feature, category_axis(table, j).probes)
-        return cls(feature, *span(table, j), gaps=gaps and feature.gaps)
+            return replace(cls.of_codes(feature, category_axis(table, j).probes), short_name=name)
+        return cls(feature, *span(table, j), gaps=gaps and feature.gaps, short_name=name)
 
     @classmethod
     def of_codes(cls, feature: Feature, codes: Floats | Ints) -> "Scale":
@@ -186,9 +192,9 @@ class Scale:
         return np.where(at < 0, np.nan, at) + (0 if rows is None else jitter(rows, salt))
 
     def axis(self, upright: bool = False, **more: Any) -> dict[str, Any]:
-        most = 24 if upright else 44
+        most, name = _UPRIGHT if upright else _LEVEL, self.feature.name
+        title = shortened((self.short_name or abridged((name,), most)[0]) if upright else name, most)
         ticks: dict[str, Any] = {}
-        title = shortened(self.feature.name, most)
         if self.codes is not None:
             ticks = {"showgrid": False} | _category_ticks(
                 [value_text(self.feature, code) for code in self.codes[:41]], upright

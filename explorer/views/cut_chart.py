@@ -13,7 +13,7 @@ from explorer.export.wording import bound_text, number
 from explorer.views.board import Figure
 from explorer.views.charts import Scale, Trace, axis, caption, dots, figure, line, padded
 from explorer.views.inspection import Inspection
-from explorer.views.markup import shortened
+from explorer.views.labels import feature_name
 from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, RIGHT, RULE
 from explorer.views.pointer import Mark, pointer, spot, stroke, words
 from explorer.views.terms import capital, terms
@@ -84,7 +84,10 @@ def _scale(look: Inspection) -> tuple[Scale, float, float]:
 
 def _names(look: Inspection, ks: Ints, thresholds: Floats) -> list[str]:
     scan = look.scan
-    name, midway = shortened(scan.feature.name, 24), scan.rules.midpoint and not scan.rules.ratio
+    name, midway = (
+        feature_name(look.tree.schema, scan.index, 24),
+        scan.rules.midpoint and not scan.rules.ratio,
+    )
     lows, highs = scan.neighbours(ks)
     names = []
     for value, low, high, left in zip(

@@ -1,16 +1,30 @@
 """Which part of a big tree to draw, so that it can be read."""
 
 import heapq
-import re
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from explorer.engine.tree import Tree
-from explorer.views.drawing import Outline, graph, svg
+from explorer.views.boxes import Boxes, Style
+from explorer.views.drawing import Outline, extent, graph, svg
 
 BRANCHES = 8  # of a multiway split shown at first, and added by each click on "more"
-_drawn: WeakKeyDictionary[Tree, dict[Any, tuple[Outline, str]]] = WeakKeyDictionary()
+_LEAST_LEVELS, MOST_LEVELS = 2, 12
+_MOST_KEPT = 120  # outlines and pictures of one tree
+T = TypeVar("T")
+_kept: WeakKeyDictionary[Tree, dict[Any, Any]] = WeakKeyDictionary()
+
+
+class Notes(NamedTuple):
+    """More lines for each split. Room is left for `usual`, so the drawing keeps its shape as they change."""
+
+    of: Callable[[int], str]
+    usual: str
 
 
 class Room(NamedTuple):
@@ -23,103 +37,112 @@ class Room(NamedTuple):
 TALL, WIDE, HALF, SMALL = Room(640, 650), Room(690, 570), Room(570, 345), Room(620, 270)
 
 
-def _shown(tree: Tree, node: int, most: int, path: Mapping[int, int]) -> list[int]:
+def _shown(tree: Tree, node: int, most: int, path: Sequence[int] = ()) -> list[int]:
     """The children with most rows, and the one on the path."""
-    children = tree.children(node)
-    largest = heapq.nlargest(
-        most, children, key=lambda child: (child == path.get(node), tree.records["rows"][child])
-    )
-    return sorted(largest)
+    children, rows = tree.children(node), tree.records["rows"]
+    if len(children) <= most:
+        return children
+    return sorted(heapq.nlargest(most, children, key=lambda child: (child in path, rows[child])))
 
 
-def outline(
-    tree: Tree,
-    tips: int,
-    depth: int,
-    focus: int = 0,
-    folds: Mapping[int, int] | None = None,
-    branches: int = BRANCHES,
-) -> Outline:
-    """Open the path to `focus`, then the splits that gain most, up to about `tips` ends or `depth` levels.
+def _nearest_leaf(tree: Tree) -> int:
+    """Of the leaves nearest to the root, the one with most rows."""
+    depths = tree.shape.depth[tree.leaves]
+    return int(tree.leaves[np.where(depths == depths.min(), tree.records["rows"][tree.leaves], 0).argmax()])
 
-    `folds` overrules that for some nodes, with how many branches to show; 0 folds one.
-    """
-    steps = tree.path(focus)[-depth:] if focus else [0]
-    path = dict(zip(steps, [*steps[1:], -1], strict=True)) if focus else {}
-    top, opened, ends = steps[0], dict[int, list[int]](), 1
-    waiting = [(0.0, top)]
+
+def _spines(tree: Tree, node: int) -> Iterator[Outline]:
+    """Outlines of just the way down to a node and its children, from the fullest to the barest."""
+    path = tree.path(node)[-MOST_LEVELS:]
+    splits = [step for step in path if tree.records["children"][step]]
+    for start in range(max(len(splits) - _LEAST_LEVELS + 1, 1)):
+        widest = min(BRANCHES, tree.records["children"][splits[start:]].max(initial=0))
+        for branches in range(widest, min(widest, 3) - 1, -1):
+            yield Outline(path[start], {step: _shown(tree, step, branches, path) for step in splits[start:]})
+
+
+def outline(tree: Tree, fits: Callable[[Outline], bool], focus: int = 0) -> Outline:
+    """As much as `fits`: the way to `focus`, or else to the nearest leaf; then the splits that gain most."""
+    to_leaf = () if focus else _spines(tree, _nearest_leaf(tree))
+    spines = list(_spines(tree, focus))
+    whole_ways = (spine for spine in to_leaf if not spine.top)
+    part = next(filter(fits, chain(whole_ways, spines)), spines[-1])
+    waiting = [(-tree.gains[node], node) for node in part.nodes if node not in part.opened]
+    heapq.heapify(waiting)
     while waiting:
         node = heapq.heappop(waiting)[1]
-        shown = _shown(tree, node, branches, path)
-        fits = ends + len(shown) - 1 <= tips and tree.shape.depth[node] - tree.shape.depth[top] < depth
-        if shown and (fits or node in path or node == top):
-            opened[node], ends = shown, ends + len(shown) - 1
+        shown = _shown(tree, node, BRANCHES)
+        if shown and fits(larger := Outline(part.top, {**part.opened, node: shown})):
+            part = larger
             for child in shown:
-                heapq.heappush(waiting, (-float("inf") if child in path else -tree.gains[child], child))
-    if not folds:
-        return Outline(top, opened)
-    changed, stack = dict[int, list[int]](), [top]
-    while stack:
-        node = stack.pop()
-        if shown := _shown(tree, node, folds[node], path) if node in folds else opened.get(node, []):
-            changed[node] = shown
-            stack += shown
-    return Outline(top, changed)
+                heapq.heappush(waiting, (-tree.gains[child], child))
+    return part
+
+
+def _fitted(tree: Tree, room: Room, focus: int, note: str) -> Outline:
+    """The whole tree, in the fullest style that has room; or else as much as fits in the barest."""
+    usual_height = (tree.depth + 0.5) * (66 + 12 * bool(tree.schema.classes))
+    compact = room.height < TALL.height / 1.5 and usual_height > 0.62 * room.height
+    styles = [Style(compact), Style(compact, terse=True), Style(compact or bool(note), terse=True)]
+
+    def fits(boxes: Boxes, part: Outline) -> bool:
+        width, height = extent(boxes, part)
+        shallow = tree.shape.depth[part.nodes].max() <= tree.shape.depth[part.top] + _LEAST_LEVELS
+        return width <= room.width and (height <= room.height or shallow)
+
+    for style in dict.fromkeys(styles):
+        boxes = Boxes(tree, style, lambda _: note)
+        if tree.n_leaves <= BRANCHES and fits(boxes, whole := Outline.whole(tree)):
+            return whole._replace(style=style)
+    return outline(tree, partial(fits, boxes), focus)._replace(style=style)
+
+
+def _refolded(tree: Tree, part: Outline, folds: Mapping[int, int], focus: int) -> Outline:
+    """`folds` says how many branches to show at some nodes; 0 folds one."""
+    path, opened, waiting = tree.path(focus), dict[int, list[int]](), [part.top]
+    while waiting:
+        node = waiting.pop()
+        if shown := _shown(tree, node, folds[node], path) if node in folds else part.opened.get(node):
+            opened[node] = shown
+            waiting += shown
+    return part._replace(opened=opened)
+
+
+def _remembered(tree: Tree, key: tuple[Any, ...], make: Callable[[], T]) -> T:
+    kept = _kept.setdefault(tree, {})
+    if (found := kept.get(key)) is None:
+        if len(kept) > _MOST_KEPT:
+            kept.clear()
+        found = kept[key] = make()
+    return found
 
 
 def readable(
-    tree: Tree,
-    room: Room,
-    focus: int = 0,
-    folds: Mapping[int, int] | None = None,
-    notes: Callable[[list[int]], dict[int, str]] | None = None,
+    tree: Tree, room: Room, focus: int = 0, folds: Mapping[int, int] | None = None, notes: Notes | None = None
 ) -> tuple[Outline, str]:
-    """The most of a tree that fits the room, and its SVG. `notes(nodes)` labels nodes.
+    """The most of a tree that fits the room, and its SVG. `folds` are the user's, and need not fit.
 
     The picture keeps still while `focus` moves among the nodes that it shows anyway.
     """
-    drawn = _drawn.setdefault(tree, {})
+    usual, note = (notes.usual, notes.of) if notes else ("", None)
 
-    def draw(part: Outline) -> tuple[Outline, str]:
-        part, labels = part._replace(compact=compact), notes(part.nodes) if notes else {}
-        key = tuple(part.nodes), tuple(labels.items()), compact
-        if (found := drawn.get(key)) is None:
-            if len(drawn) > 40:
-                drawn.clear()
-            found = drawn[key] = part, svg(graph(tree, part, labels))
-        return found
+    def fitted(around: int) -> Outline:
+        return _remembered(tree, (room, around, usual), lambda: _fitted(tree, room, around, usual))
 
-    # A first guess from the usual sizes of nodes, which seldom needs a second layout.
-    level = 66 + 12 * bool(tree.schema.classes) + 14 * bool(notes)
-    compact = room.height < TALL.height / 1.5 and (tree.depth + 0.5) * level > 0.62 * room.height
-    tips, depth = room.width // 56, max(2, int(room.height / (level - 13 * compact) - 0.65))
-    branches, reach = BRANCHES, depth
-    while True:
-        part, picture = draw(outline(tree, tips, depth, branches=branches))
-        width, height = map(int, re.findall(r'(?:width|height)="(\d+)', picture[:80]))
-        levels = int(tree.shape.depth[part.nodes].max())
-        if height > room.height and levels > 2:
-            depth = levels - 1
-        elif width > room.width and len(part.opened) > 1:
-            tips = (len(part.nodes) - len(part.opened)) * room.width // width
-        elif width > room.width and branches > 3:
-            branches -= 1
-        else:
-            break
-    hidden = focus not in part.nodes or (focus and tree.children(focus) and focus not in part.opened)
-    return (
-        draw(outline(tree, tips, reach if hidden else depth, focus if hidden else 0, folds, branches))
-        if hidden or folds
-        else (part, picture)
+    part = fitted(0)
+    if focus not in (part.opened if tree.records["children"][focus] else part.nodes):
+        part = fitted(focus)
+    if folds:
+        part = _refolded(tree, part, folds, focus)
+    said = tuple(map(note, part.nodes)) if note else ()
+    return part, _remembered(
+        tree, (tuple(part.nodes), said, part.style), lambda: svg(graph(tree, part, note))
     )
 
 
 def folded_note(tree: Tree, part: Outline) -> str:
-    return (
-        ""
-        if len(part.nodes) == tree.n_nodes
-        else f" {len(part.nodes):,} of {tree.n_nodes:,} nodes are drawn."
-    )
+    shown = len(part.nodes)
+    return f" {shown:,} of {tree.n_nodes:,} nodes are drawn." if shown < tree.n_nodes else ""
 
 
 def path_states(tree: Tree, part: Outline, node: int) -> dict[int, str]:

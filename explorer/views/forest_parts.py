@@ -23,7 +23,8 @@ from explorer.views.charts import (
 )
 from explorer.views.fit import trace_of
 from explorer.views.folding import TALL
-from explorer.views.markup import bold, shortened, swatch
+from explorer.views.labels import feature_name
+from explorer.views.markup import bold, swatch
 from explorer.views.overview import slice_menus, tree_panel
 from explorer.views.palette import BEST, CLASSES, INK, MUTED, OTHER, VALIDATION, class_colour
 from explorer.views.slicing import Slice
@@ -119,7 +120,7 @@ def _dependence(forest: Forest, along: Axis, means: Floats, rows_used: int) -> P
     chart = figure(
         [draw(means[:, c], colour) for c, colour in enumerate(colours)], xaxis=scale.axis(), yaxis=up
     )
-    names = {j: shortened(forest.schema.features[j].name, 24) for j in table.varying or [0]}
+    names = {j: feature_name(forest.schema, j, 24) for j in table.varying or [0]}
     choice = menu("on", "depend", names, along.feature, help="The feature to vary.")
     note = (
         f"The mean prediction for {count(rows_used, 'training row')}, "

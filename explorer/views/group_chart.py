@@ -16,6 +16,7 @@ from explorer.views.board import Figure
 from explorer.views.charts import Scale, Trace, axis, caption, figure, named_ticks
 from explorer.views.cut_chart import LOWER
 from explorer.views.inspection import Inspection
+from explorer.views.labels import abridged
 from explorer.views.markup import for_plotly
 from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, PAPER, RIGHT, RULE, class_colour
 from explorer.views.pointer import Mark, pointer, stroke, words
@@ -48,12 +49,12 @@ def group_chart(look: Inspection) -> Figure:
     if scan.multiway or (search.method.multiway and look.k < 0):
         return _feature_bars(look, data, layout)
     ks = _listed(look)
-    names = [_left_side(scan, k) for k in ks.tolist()]
+    names = _left_sides(scan, ks)
     chart = _bars(look, data, layout, names, search.scores(scan.index, ks), scan.allowed[ks], ks == scan.best)
     if not len(ks):
         return chart
     found = sides(search, scan.index, ks)
-    readout = look.readout([look.test(scan.index, k) for k in ks.tolist()], ks, found)
+    readout = look.readout([look.short_test(k) for k in ks.tolist()], ks, found)
     at, picks = np.arange(len(ks)), [[scan.index, k] for k in ks.tolist()]
     marks = [
         stroke(None, at, None, at, INK, 20, "2", opacity=0.12),
@@ -63,14 +64,21 @@ def group_chart(look: Inspection) -> Figure:
     return chart | {"pointer": pointer(at, start, marks, "y2", action="pick", values=picks, **readout)}
 
 
-def _left_side(scan: FeatureScan, k: int) -> str:
-    """The categories that go left; of many, which are in order of target, their number."""
-    left = candidate_branches(scan, k)[0]
-    if len(scan.codes) <= MOST_FOR_SUBSETS or len(left.codes) < 3:
-        each = max(4, 30 // max(len(left.codes), 1) - 2)  # every name keeps its start
-        names = [value_text(scan.feature, code) for code in sorted(left.codes)] + ["missing"] * left.missing
-        return ", ".join(name if len(name) <= each else f"{name[: each - 1]}…" for name in names)
-    return f"first {len(left.codes):,} of {len(scan.codes):,}{' or missing' * left.missing}"
+def _left_sides(scan: FeatureScan, ks: Ints) -> list[str]:
+    """The categories that each candidate sends left; of many, which are in order of target, their number."""
+    texts, few = [], len(scan.codes) <= MOST_FOR_SUBSETS
+    for k in ks.tolist():
+        left = candidate_branches(scan, k)[0]
+        if not few and len(left.codes) >= 3:
+            texts.append(f"first {len(left.codes):,} of {len(scan.codes):,}{' or missing' * left.missing}")
+            continue
+        codes = scan.codes.tolist() if few else sorted(left.codes)
+        names = abridged(
+            tuple(value_text(scan.feature, code) for code in codes), max(5, 32 // max(len(left.codes), 1) - 2)
+        )
+        sent = [name for code, name in zip(codes, names, strict=True) if code in left.codes]
+        texts.append(", ".join(sent + ["missing"] * left.missing))
+    return texts
 
 
 def _listed(look: Inspection) -> Ints:

@@ -13,9 +13,12 @@ from explorer.engine.sides import Sides, sides
 from explorer.engine.tree import Tree
 from explorer.export.wording import condition_text, number, target_text
 from explorer.views.charts import Scale, Trace, class_key, rows_as_dots, sample
-from explorer.views.markup import escaped, shortened
+from explorer.views.labels import edge_label, terse_name
+from explorer.views.markup import escaped, shortened, width
 from explorer.views.palette import CLASSES, FAINT, INK, class_colour
 from explorer.views.terms import terms
+
+_READOUT = 46  # the width of a candidate's name there
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +82,14 @@ class Inspection:
         scan = self.search.scans[feature]
         return scan.feature.name if scan.multiway else condition_text(candidate_branches(scan, k)[0], 4)
 
+    def short_test(self, k: int) -> str:
+        """A two-way candidate on the feature on show, in words that fit the readout."""
+        text = self.test(self.scan.index, k)
+        if width(text) <= _READOUT:
+            return text
+        left = edge_label(candidate_branches(self.scan, k)[0], 30)
+        return f"{terse_name(self.tree.schema, self.scan.index, 18)}: {left}"
+
     @cached_property
     def shown_rows(self) -> Ints:
         return sample(self.search.rows, 1500)
@@ -120,7 +131,7 @@ class Inspection:
     def readout(self, names: list[str], ks: Ints, found: Sides) -> dict[str, Any]:
         """The line that follows the pointer: a candidate, its two sides, and their sum."""
         search, tree, scan = self.search, self.tree, self.scan
-        columns: list[Any] = [[escaped(shortened(name, 46)) for name in names]]
+        columns: list[Any] = [[escaped(shortened(name, _READOUT)) for name in names]]
 
         def field(values: Any) -> str:
             columns.append(values)

@@ -3,7 +3,9 @@
 import html
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -30,19 +32,26 @@ def for_markdown(text: object) -> str:
 
 def width(text: str) -> int:
     """In Latin letters; a Chinese character counts as two."""
+    if text.isascii():
+        return len(text)
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def is_wide(text: str) -> bool:
+    """Whether it has Chinese characters, or others of their width."""
+    return width(text) > len(text)
+
+
+def clipped(text: str, most: int) -> str:
+    """As much of the text's start as fits the width `most`."""
+    return text[: bisect_right(list(accumulate(map(width, text[:most]))), most)]
 
 
 def shortened(text: str, most: int) -> str:
     """The text, or its two ends if it is wider than `most`: long names often differ only at the end."""
     if len(text) <= most and width(text) <= most:
         return text
-    head, tail = text[: most * 2 // 3], text[-(most // 3) :]
-    while width(head) > most * 2 // 3:
-        head = head[:-1]
-    while width(tail) >= most // 3 + 1:
-        tail = tail[1:]
-    return f"{head}…{tail}"
+    return f"{clipped(text, most * 2 // 3)}…{clipped(text[::-1], most // 3)[::-1]}"
 
 
 def bold(text: object, kind: str = "") -> str:
@@ -70,8 +79,10 @@ def row(cells: Iterable[str], attributes: str = "") -> str:
     return f"<tr {attributes}>{''.join(tagged)}</tr>"
 
 
-def name_cell(name: str) -> str:
-    return f'<td class="names" title="{escaped(shortened(name, 400))}">{escaped(shortened(name, 60))}</td>'
+def name_cell(name: str, short: str = "", wraps: bool = False) -> str:
+    """A name, or a `short` form of it, with the whole in a tooltip. Unless it `wraps`, it keeps to a line."""
+    style = 'style="overflow-wrap:anywhere"' if wraps else 'class="names"'
+    return f'<td {style} title="{escaped(shortened(name, 400))}">{escaped(shortened(short or name, 60))}</td>'
 
 
 def figures(pairs: Iterable[tuple[str, str]]) -> str:

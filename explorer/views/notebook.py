@@ -13,7 +13,7 @@ from explorer.errors import InputError
 from explorer.views.board import Figure
 from explorer.views.drawing import Outline, graph, render
 from explorer.views.fit import fit_chart
-from explorer.views.folding import outline
+from explorer.views.folding import MOST_LEVELS, outline
 from explorer.views.inspection import Inspection
 from explorer.views.markup import for_plotly
 from explorer.views.palette import PAPER
@@ -41,8 +41,14 @@ class Drawing:
 
 def draw_tree(tree: Tree, leaves: int = 32) -> Drawing:
     """The tree; one with more than `leaves` leaves is folded to about that many."""
-    small = tree.n_leaves <= whole_number(leaves, "leaves", 1)
-    return Drawing(graph(tree, Outline.whole(tree) if small else outline(tree, leaves, 12)))
+    if tree.n_leaves <= whole_number(leaves, "leaves", 1):
+        return Drawing(graph(tree, Outline.whole(tree)))
+
+    def fits(part: Outline) -> bool:
+        nodes = part.nodes
+        return len(nodes) - len(part.opened) <= leaves and tree.shape.depth[nodes].max() <= MOST_LEVELS
+
+    return Drawing(graph(tree, outline(tree, fits)))
 
 
 def plot_fit(tree: Tree, features: str | Sequence[str] | None = None) -> go.Figure:

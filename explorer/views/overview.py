@@ -16,6 +16,7 @@ from explorer.views.board import Board, Control, Panel, board, button, menu, pan
 from explorer.views.drawing import Outline
 from explorer.views.fit import fit_chart, trace_of
 from explorer.views.folding import BRANCHES, SMALL, TALL, Room, folded_note, path_states, readable
+from explorer.views.labels import terse_name
 from explorer.views.markup import bold, escaped, figures, shortened, swatch
 from explorer.views.palette import OTHER
 from explorer.views.slicing import Slice
@@ -57,7 +58,7 @@ def slice_menus(table: Table, features: Sequence[int]) -> list[Control]:
     """Menus for the one or two features that a fit is drawn along."""
     if len(table.varying) < 2:
         return []
-    names = {j: shortened(table.schema.features[j].name, 18) for j in table.varying}
+    names = {j: terse_name(table.schema, j, 18) for j in table.varying}
     second = features[1] if len(features) == 2 else None
     others = {None: "(none)"} | {j: name for j, name in names.items() if j != features[0]}
     return [

@@ -13,6 +13,7 @@ from explorer.export.wording import count, edge_text, exact, prediction_text, ta
 from explorer.views.board import Board, Panel, board, panel, sentence
 from explorer.views.folding import TALL, folded_note, path_states, readable
 from explorer.views.forest_parts import spread_panel
+from explorer.views.labels import edge_label, feature_cell
 from explorer.views.markup import bold, escaped, name_cell, row, shortened, table
 
 
@@ -57,14 +58,15 @@ def _tests(tree: Tree, leaf: int, values: Floats) -> Panel:
     for node in tree.path(leaf)[1:][-200:]:
         condition = condition_into(tree, node)
         value, feature = values[condition.index], condition.feature
-        outcome = name_cell(edge_text(condition, 3))
+        outcome = name_cell(edge_text(condition, 40), edge_label(condition, 28), wraps=True)
         if (cut := condition.above or condition.up_to) and (value <= cut.value) != (value <= cut.short):
             outcome = f"{'>' if condition.above else '≤'} {exact(cut.value)} (the drawing rounds it)"
         if np.isnan(value):
             outcome = bold("as training's gaps did" if feature.gaps else "largest branch", "right")
         elif feature.grouped and value not in condition.codes:
             outcome = bold("new: largest branch", "right")
-        lines.append(row([name_cell(feature.name), name_cell(value_text(feature, value)), outcome]))
+        name = feature_cell(tree.schema, condition.index)
+        lines.append(row([name, name_cell(value_text(feature, value), wraps=True), outcome]))
     return panel(
         "Each test",
         html=table(["Feature", "Value", "Branch"], lines, "ranks") if lines else "A lone root makes no test.",
@@ -76,15 +78,8 @@ def _changes(tree: Tree, changes: Sequence[Change]) -> Panel:
     for change in changes[:100]:
         feature = tree.schema.features[change.feature]
         to = f"{change.relation.replace('<=', '≤')} {value_text(feature, change.to)}"
-        lines.append(
-            row(
-                [
-                    name_cell(feature.name),
-                    name_cell(to),
-                    bold(shortened(target_text(tree, change.prediction), 14)),
-                ]
-            )
-        )
+        answer = bold(shortened(target_text(tree, change.prediction), 24))
+        lines.append(row([feature_cell(tree.schema, change.feature), name_cell(to, wraps=True), answer]))
     nothing = "No change of a single feature sends this row to a different answer."
     return panel(
         "Nearest changes that alter it",

@@ -1,6 +1,6 @@
 """Pruning, one decision at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,10 @@ from explorer.engine.sweeping import best_and_simplest
 from explorer.engine.tree import Tree
 from explorer.export.wording import count, number, rule_text
 from explorer.views.board import Board, Control, Panel, board, button, panel, sentence
+from explorer.views.boxes import COLLAPSED
 from explorer.views.charts import axis
-from explorer.views.drawing import COLLAPSED
 from explorer.views.error_curve import KEY, error_curve, log_axis, outcome_text
-from explorer.views.folding import WIDE, folded_note, readable
+from explorer.views.folding import WIDE, Notes, folded_note, readable
 from explorer.views.markup import bold, escaped, shortened
 from explorer.views.overview import fit_panel
 from explorer.views.terms import terms
@@ -39,19 +39,14 @@ def _tools(tree: Tree) -> list[Control]:
     ]
 
 
-def _ghosted(
-    tree: Tree, gone: Flags, focus: int, lit: Flags, note_for: Callable[[int], str], note: str
-) -> Panel:
+def _ghosted(tree: Tree, gone: Flags, focus: int, lit: Flags, notes: Notes, note: str) -> Panel:
     """The whole tree, with what lies below the `gone` splits faint."""
     alive = survivors(tree, gone)
 
-    def notes(nodes: list[int]) -> dict[int, str]:
-        inner = (node for node in nodes if tree.records["children"][node])
-        return {
-            node: " " if not alive[node] else COLLAPSED if gone[node] else note_for(node) for node in inner
-        }
+    def note_of(node: int) -> str:
+        return " " if not alive[node] else COLLAPSED if gone[node] else notes.of(node)
 
-    part, picture = readable(tree, WIDE, focus, notes=notes)
+    part, picture = readable(tree, WIDE, focus, notes=notes._replace(of=note_of))
     states = {node: "ghost" if not alive[node] else "marked" if lit[node] else "" for node in part.nodes}
     return panel(
         "The tree", note + folded_note(tree, part), tree={"svg": picture, "states": states, "focus": focus}
@@ -125,7 +120,12 @@ def path_step(
     )
     panels = {
         "tree": _ghosted(
-            tree, gone, int(weakest.argmax()), weakest, lambda node: f"g = {number(strength[node], 3)}", note
+            tree,
+            gone,
+            int(weakest.argmax()),
+            weakest,
+            Notes(lambda node: f"g = {number(strength[node], 3)}", "g = 0.123"),
+            note,
         ),
         "fit": fit_panel(pruned, features, brief=True),
         "says": sentence(text, [use]),
@@ -165,7 +165,9 @@ def review_step(
     )
     note = "Splits are judged from the bottom up. Faint nodes are pruned."
     panels = {
-        "tree": _ghosted(tree, gone, node, lit, lambda other: "kept" if decided[other] else " ", note),
+        "tree": _ghosted(
+            tree, gone, node, lit, Notes(lambda other: "kept" if decided[other] else " ", "kept"), note
+        ),
         "side": panel(
             "The decision at this node",
             html=_decision(tree, review, node, rule, facts)
@@ -231,11 +233,10 @@ def gains_board(
 ) -> Board:
     """Each split's gain a row, on the training rows and on held-out ones."""
 
-    def notes(nodes: list[int]) -> dict[int, str]:
-        inner = (node for node in nodes if tree.records["children"][node])
-        return {node: f"train {number(training[node], 3)}\nheld {number(held[node], 3)}" for node in inner}
+    def gains(node: int) -> str:
+        return f"train {number(training[node], 3)}\nheld {number(held[node], 3)}"
 
-    part, picture = readable(tree, WIDE, 0, folds, notes)
+    part, picture = readable(tree, WIDE, 0, folds, Notes(gains, gains(0)))
     noise = (tree.records["children"] > 0) & (held <= 0)
     states = {node: "noise" for node in part.nodes if noise[node]}
     measure = "share misclassified" if tree.method.classifies else f"mean {terms(tree.method).score}"

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from explorer.engine.candidates import FeatureScan
+from explorer.engine.conditions import candidate_branches
 from explorer.engine.table import Schema
-from explorer.export.wording import date, label, number
+from explorer.export.wording import date, edge_text, label, number
 from explorer.views.inspection import Inspection
+from explorer.views.labels import edge_label, feature_cell
 from explorer.views.markup import bar, name_cell, row, table
 from explorer.views.thinning import thinned
 
@@ -22,7 +24,7 @@ def ranking(look: Inspection) -> tuple[str, str]:
     listed = [j for place, j in enumerate(order) if place < MOST_LISTED or j == look.scan.index]
     more = f" The first {MOST_LISTED} of {len(order):,} are listed." if len(order) > MOST_LISTED else ""
     if look.hidden:
-        rows = (row([name_cell(search.scans[j].feature.name), "?"], _marks(look, j)) for j in listed)
+        rows = (row([feature_cell(look.tree.schema, j), "?"], _marks(look, j)) for j in listed)
         return table(["Feature", "Gain"], rows, "ranks"), "Click the feature that you would split on." + more
     if search.method.multiway:
         head = ["Feature A", "H(D|A)", "Gain", "Split info", "Ratio"]
@@ -62,22 +64,13 @@ def _why_not(look: Inspection, scan: FeatureScan) -> str:
 
 
 def _best_cut(look: Inspection, scan: FeatureScan, most: float) -> list[str]:
-    name, why = name_cell(scan.feature.name), _why_not(look, scan)
+    name, why = feature_cell(look.tree.schema, scan.index), _why_not(look, scan)
     if scan.best < 0:
         return [name, _sparkline(scan, most), name_cell(why), ""]
-    test = (
-        look.test(scan.index, scan.best)
-        .removeprefix(scan.feature.name)
-        .removeprefix(" is one of")
-        .removeprefix(" is")
-    )
+    condition = candidate_branches(scan, scan.best)[0]
+    test = name_cell(why) if why else name_cell(edge_text(condition, 4), edge_label(condition, 30))
     gain = bar(scan.scan.best / most, number(look.gain(scan.index, scan.best), 3))
-    return [
-        name,
-        _sparkline(scan, most),
-        name_cell(why or test.strip()),
-        gain,
-    ]
+    return [name, _sparkline(scan, most), test, gain]
 
 
 def _sparkline(scan: FeatureScan, most: float) -> str:
@@ -102,7 +95,7 @@ def _sparkline(scan: FeatureScan, most: float) -> str:
 
 
 def _information(look: Inspection, scan: FeatureScan) -> list[str]:
-    name = name_cell(scan.feature.name)
+    name = feature_cell(look.tree.schema, scan.index)
     if why := _why_not(look, scan):
         return [name, f'<td colspan="4">{why}</td>']
     left, split = look.score(scan.index, scan.best), float(scan.information(np.array([scan.best]))[0])

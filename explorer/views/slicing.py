@@ -24,7 +24,8 @@ from explorer.views.charts import (
     sample,
     sampled_note,
 )
-from explorer.views.markup import escaped, shortened
+from explorer.views.labels import feature_name
+from explorer.views.markup import escaped, shortened, width
 from explorer.views.palette import FAINT, INK, MUTED, PAPER, VALUES, Colours
 
 _LINES = 1200  # most cells along one feature
@@ -127,20 +128,27 @@ class Slice:
 
     def note(self, cells: Grid, brief: bool = False) -> str:
         """Says where the other features are held, and whatever was thinned."""
-        features = self.table.schema.features
         others = [j for j in self.table.varying if j not in self.features]
-        held = ", ".join(
-            f"{shortened(features[j].name, 18)} = {_rough(self.table, j, self.held[j])}" for j in others[:6]
-        )
-        more = f", and {len(others) - 6} more at their median or commonest value" if len(others) > 6 else ""
-        text = f" Held: {held}{more}." if others else ""
         if brief:
-            return " Other features are held at typical values." * bool(others) + " A sample of rows." * (
-                len(self.rows) < self.table.n_rows
+            sampled = len(self.rows) < self.table.n_rows
+            return (
+                " Other features are held at typical values." * bool(others) + " A sample of rows." * sampled
             )
+        text = self._held_text(others) if others else ""
         text += "" if cells.exact else " Finer detail and rarer categories are left out."
         drawn = np.count_nonzero(~np.isnan(self.places(self.rows)).any(axis=0))
         return text + sampled_note(int(drawn), self.table.n_rows)
+
+    def _held_text(self, others: list[int]) -> str:
+        """As many of these features' values as two lines hold."""
+        table = self.table
+        held = [f"{feature_name(table.schema, j, 18)} = {_rough(table, j, self.held[j])}" for j in others[:6]]
+        while len(held) > 1 and width(", ".join(held)) > 100:
+            held.pop()
+        rest = len(others) - len(held)
+        return (
+            f" Held: {', '.join(held)}{f', and {rest} more at their median or commonest value' * bool(rest)}."
+        )
 
     def key(self, tree: Tree) -> str:
         target, colours = self.table.schema.target, Colours(tree)
@@ -160,4 +168,4 @@ def _rough(table: Table, j: int, value: float) -> str:
     feature = table.schema.features[j]
     if feature.kind == "number" and not feature.grouped and len(exact(value)) > 8:
         return among(value, float(table.bounds[j, 1] / 2 - table.bounds[j, 0] / 2), 3)
-    return shortened(value_text(feature, value), 20)
+    return shortened(value_text(feature, value), 26)

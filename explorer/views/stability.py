@@ -15,7 +15,8 @@ from explorer.views.board import Board, Panel, board, panel, sentence
 from explorer.views.charts import Scale, figure, line
 from explorer.views.error_curve import log_axis
 from explorer.views.fit import trace_of
-from explorer.views.markup import bar, bold, escaped, name_cell, row, shortened, swatch, table
+from explorer.views.labels import feature_cell
+from explorer.views.markup import bar, bold, escaped, row, shortened, swatch, table
 from explorer.views.overview import slice_menus
 from explorer.views.palette import BEST, INK, OTHER, TEST, VALIDATION, Colours
 from explorer.views.slicing import Slice
@@ -69,7 +70,7 @@ def _roots(refits: Forest, roots: pd.DataFrame) -> Panel:
         lines.append(
             row(
                 [
-                    name_cell(refits.schema.features[j].name),
+                    feature_cell(refits.schema, j),
                     share,
                     _rug(refits, j, ours["threshold"].to_numpy()),
                 ]

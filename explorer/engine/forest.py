@@ -1,7 +1,7 @@
 """Random forests: the same grower on bootstrap samples, with a random few features at each node."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -28,6 +28,13 @@ class Ballot:
         self.totals = np.zeros((rows, max(classes, 1)))
         self.voters = np.zeros(rows)
 
+    @classmethod
+    def of(cls, predictions: Iterable[Floats], rows: int, classes: int) -> "Ballot":
+        ballot = cls(rows, classes)
+        for values in predictions:
+            ballot.add(values)
+        return ballot
+
     def add(self, values: Floats, rows: Any = slice(None)) -> None:
         self.voters[rows] += 1
         if self.classes:
@@ -39,6 +46,10 @@ class Ballot:
         """A tied vote goes to the first class in sorted order."""
         totals = self.totals[rows]
         return totals.argmax(axis=1).astype(float) if self.classes else totals[:, 0] / self.voters[rows]
+
+    def dissent(self) -> Floats:
+        """The share of each row's votes that went against the majority."""
+        return 1 - self.totals.max(axis=1) / self.voters
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,10 +86,7 @@ class Forest:
         return each(lambda tree: tree.estimate(x), self.trees, x.shape[1] * len(self.trees))
 
     def ballot(self, x: Floats) -> Ballot:
-        ballot = Ballot(x.shape[1], len(self.schema.classes))
-        for values in self.estimates(x):
-            ballot.add(values)
-        return ballot
+        return Ballot.of(self.estimates(x), x.shape[1], len(self.schema.classes))
 
     def estimate(self, x: Floats) -> Floats:
         return self.ballot(x).result()

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.candidates import Search
+from explorer.engine.candidates import FeatureScan, Search
 from explorer.engine.compiled import Floats, Ints
 from explorer.engine.criteria.absolute import running_medians
 from explorer.engine.criteria.linear import running_slopes
+from explorer.engine.entries import ID
 
 
 class Sides(NamedTuple):
@@ -22,6 +23,11 @@ class Sides(NamedTuple):
     def impurity(self) -> Floats:
         return self.error / self.rows
 
+    def height(self, child: int, x: Floats | float) -> Floats:
+        """A child's line at `x` of the scanned feature, with the other features at their means."""
+        centre, slope = self.detail[:, child].T
+        return self.value[:, child] + slope * (x - centre)
+
 
 def sides(search: Search, feature: int, ks: Ints) -> Sides:
     """The children of candidates `ks`, in rising order, of one feature."""
@@ -30,10 +36,8 @@ def sides(search: Search, feature: int, ks: Ints) -> Sides:
     found: list[Sides] = []
     if scan.numeric:  # one pass from each end serves every cut
         for turned in np.unique(scan.missing_left(ks)):
-            order, left = (
-                np.roll(rows, scan.scan.gaps * turned),
-                scan.left[ks[scan.missing_left(ks) == turned]],
-            )
+            order = np.roll(rows, scan.scan.gaps * turned)
+            left = scan.left[ks[scan.missing_left(ks) == turned]]
             right = Sides(*(part[::-1] for part in first(search, feature, order[::-1], count - left[::-1])))
             found.append(_joined([first(search, feature, order, left), right], np.stack, 1))
     else:
@@ -51,6 +55,20 @@ def whole(search: Search, feature: int) -> Sides:
     """The node itself, as the only child of one candidate."""
     found = _FIRST_ROWS[search.method.leaf](search, feature, search.rows, np.array([len(search.rows)]))
     return _joined([found], np.stack, 1)
+
+
+def child_targets(scan: FeatureScan, k: int) -> list[Floats]:
+    """The targets on each side of a two-way candidate, in the feature's order."""
+    rows = scan.sorted_rows
+    child = scan.children(k, scan.table.x[scan.index][rows])
+    return [scan.table.y[rows[child == side]] for side in (0, 1)]
+
+
+def value_range(scan: FeatureScan) -> tuple[float, float]:
+    """The node's least and greatest value of a number; NaN if it has none."""
+    ends = scan.entries[[0, len(scan.rows) - scan.scan.gaps - 1]]
+    low, high = scan.table.x[scan.index][scan.rows[ends & ID]].tolist()
+    return low, high
 
 
 def _joined(parts: list[Sides], join: Callable[..., Floats], axis: int) -> Sides:
@@ -79,11 +97,8 @@ def _lines(search: Search, feature: int, rows: Ints, stops: Ints) -> Sides:
     """A least-squares fit passes through the mean of its rows."""
     table = search.table
     slope, error = running_slopes(table, rows, stops, feature)
-    centre = (
-        _sums(np.nan_to_num(table.x[feature][rows], nan=table.means[feature]) / len(rows), stops)
-        / stops
-        * len(rows)
-    )
+    x = np.nan_to_num(table.x[feature][rows], nan=table.means[feature])
+    centre = _sums(x / len(rows), stops) / stops * len(rows)  # divided first, so that the sum cannot overflow
     mean = _means(search, feature, rows, stops).value
     return Sides(stops, mean, np.where(error > search.tie, error, 0.0), np.stack([centre, slope], axis=1))
 

@@ -10,6 +10,7 @@ from explorer.engine.cutting import survivors
 from explorer.engine.forest import Forest
 from explorer.engine.routing import Roads, step
 from explorer.engine.table import Table, frozen
+from explorer.engine.tallies import commonest
 from explorer.engine.tree import Tree
 
 Model = Tree | Forest
@@ -85,7 +86,7 @@ def category_axis(table: Table, feature: int) -> Axis:
     codes = np.arange(count)
     if count > MOST_CATEGORIES:
         rows = np.bincount(values[~np.isnan(values)].astype(int), minlength=count)
-        codes = np.sort(np.argsort(-rows, kind="stable")[:MOST_CATEGORIES])
+        codes = commonest(rows, MOST_CATEGORIES)
     probes: Floats = np.append(codes, [np.nan] * table.schema.features[feature].gaps).astype(float)
     return Axis(
         feature, np.linspace(-0.5, len(probes) - 0.5, len(probes) + 1), probes, count <= MOST_CATEGORIES
@@ -129,15 +130,20 @@ def ends(tree: Tree, cells: Grid) -> tuple[Ints, Floats, Floats]:
     return leaves, tree.estimate(lower, leaves), tree.estimate(cells.x, leaves)
 
 
+def middles(tree: Tree, cells: Grid) -> tuple[Ints, Floats]:
+    """Each cell's leaf, and its prediction at the cell's middle."""
+    leaves, lower, upper = ends(tree, cells)
+    return leaves, lower / 2 + upper / 2
+
+
 def partial_dependence(forest: Forest, feature: int, rows: Ints, cells: int = 30) -> tuple[Axis, Floats]:
     """The mean prediction over `rows` with one feature set to each value; for classes, vote shares."""
     table = forest.table
     axis = grid([], table, [feature], table.typical, cells, cells).axes[0]
     x = np.tile(table.x[:, rows], len(axis.probes))
     x[feature] = np.repeat(axis.probes, len(rows))
-    return axis, forest.ballot(x).totals.reshape(len(axis.probes), len(rows), -1).mean(axis=1) / len(
-        forest.trees
-    )
+    totals = forest.ballot(x).totals.reshape(len(axis.probes), len(rows), -1)
+    return axis, totals.mean(axis=1) / len(forest.trees)
 
 
 class Change(NamedTuple):

@@ -52,10 +52,12 @@ def moved_rows(a: Tree, b: Tree, frame: pd.DataFrame) -> pd.DataFrame:
     return both.iloc[order[move[order] > 1e-9 * np.ptp(both.to_numpy()) + 1e-14 * both["A"].abs().max()]]
 
 
-def root_splits(trees: Sequence[Tree]) -> pd.DataFrame:
-    """Each tree's first `feature` (its number, or -1 for a lone root) and `threshold`."""
-    roots = np.concatenate([tree.records[:1] for tree in trees])
-    return pd.DataFrame({"feature": roots["feature"], "threshold": roots["threshold"]})
+def root_winners(trees: Sequence[Tree]) -> dict[int, list[Tree]]:
+    """The trees by the feature of their first split (-1 for a lone root), the commonest first."""
+    winners = dict[int, list[Tree]]()
+    for tree in trees:
+        winners.setdefault(int(tree.records["feature"][0]), []).append(tree)
+    return dict(sorted(winners.items(), key=lambda item: -len(item[1])))
 
 
 def bias_and_variance(

@@ -7,6 +7,7 @@ import numpy as np
 from explorer.engine.compiled import Floats
 from explorer.engine.scoring import Score, confusion
 from explorer.engine.table import Schema, Table
+from explorer.engine.tallies import commonest
 from explorer.export.wording import number, value_text
 from explorer.views.board import Panel, panel
 from explorer.views.charts import axis, figure, line, padded, rows_as_dots, sample, sampled_note
@@ -30,33 +31,24 @@ def agreement(rows: Table, score: Score, held_out: bool) -> Panel:
         rows_as_dots(actual, predicted, TEST if held_out else TRAINING, 500, 0.9),
     ]
     chart = figure(data, xaxis=axis("Actual", range=ends), yaxis=axis("Predicted", range=ends))
-    return panel(
-        "Predicted against actual",
-        f"{whose.title()} rows; the diagonal is perfect." + sampled_note(len(shown), rows.n_rows),
-        plot=chart,
-    )
+    note = f"{whose.title()} rows; the diagonal is perfect.{sampled_note(len(shown), rows.n_rows)}"
+    return panel("Predicted against actual", note, plot=chart)
 
 
 def _confusion(rows: Table, score: Score, whose: str) -> Panel:
     counts, target = confusion(rows, score.predicted), rows.schema.target
     classes = len(target.labels)
-    shown = np.sort(np.argsort(-counts[:classes].sum(axis=1), kind="stable")[:_MOST_CLASSES]).tolist()
+    shown = commonest(counts[:classes].sum(axis=1), _MOST_CLASSES).tolist()
     names = [value_text(target, code) for code in range(classes)] + ["unseen"]
-
     short = abridged(tuple(names), 10)
 
     def cell(actual: int, predicted: int) -> str:
-        n = counts[actual, predicted]
+        n, kind = counts[actual, predicted], "hit" if actual == predicted else "miss"
         strength = 0.5 * n / max(1, counts[actual].sum()) + 0.1 * bool(n)
-        return (
-            f'<span class="{"hit" if actual == predicted else "miss"}" '
-            f'style="--strength:{strength:.0%}">{n:,}</span>'
-        )
+        return f'<span class="{kind}" style="--strength:{strength:.0%}">{n:,}</span>'
 
-    lines = [
-        row([name_cell(names[a]), *(cell(a, p) for p in shown)])
-        for a in [*shown, *range(classes, len(counts))]
-    ]
+    actuals = [*shown, *range(classes, len(counts))]
+    lines = [row([name_cell(names[a]), *(cell(a, p) for p in shown)]) for a in actuals]
     head = [
         "",
         *(f'<span title="{escaped(names[p])}">{escaped(shortened(short[p], 20))}</span>' for p in shown),

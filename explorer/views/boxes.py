@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.engine.compiled import Floats
 from explorer.engine.conditions import Condition, branches, rule_for
+from explorer.engine.tallies import leaves_under
 from explorer.engine.tree import Tree
 from explorer.export.wording import count, edge_text, equation_terms, rule_text, target_text
 from explorer.views.labels import TERSE, edge_labels, feature_name, terse_name, wrapped
@@ -100,8 +101,7 @@ class Boxes:
             lines.append(_class_mix(tree.class_counts[node]))
         lines += [_line(part, 13, ink) for part in note.splitlines()]
         if record["children"] and not opened:
-            below = np.count_nonzero(tree.records["children"][node : tree.shape.end[node]] == 0)
-            lines.append(_line(f"+ {below:,} leaves", 12, ink))
+            lines.append(_line(f"+ {leaves_under(tree, node):,} leaves", 12, ink))
             look |= {"style": "rounded,filled,bold", "color": MUTED, "class": "folded"}
         return _box(lines, f"{title}: {rows}", **look)
 

@@ -13,15 +13,16 @@ from explorer.views.board import Board, Panel, board, button, panel, sentence
 from explorer.views.fit import trace_of
 from explorer.views.folding import SMALL, folded_note, readable
 from explorer.views.markup import bold, escaped, row, shortened, swatch, table
-from explorer.views.overview import Scored, fit_panel, slice_menus
+from explorer.views.overview import Scored
 from explorer.views.palette import INK
+from explorer.views.panels import fit_panel, slice_menus
 from explorer.views.slicing import Slice
 from explorer.views.terms import terms
 
 _LISTED = 50
 
 
-def settings_text(tree: Tree) -> str:
+def _settings_text(tree: Tree) -> str:
     settings = tree.settings
     parts = [
         terms(tree.method).title.removesuffix(" (CART)"),
@@ -42,13 +43,9 @@ def comparison_board(
     folds: Mapping[str, dict[int, int]],
 ) -> Board:
     differs = differing_splits(a.tree, b.tree)
+    pin, help = "Pin B as A" if pinned else "Pin as A", "Keep the current tree to compare with."
     controls = [
-        button(
-            "Pin B as A" if pinned else "Pin as A",
-            "pin",
-            on=None if pinned else True,
-            help="Keep the current tree to compare with.",
-        ),
+        button(pin, "pin", on=None if pinned else True, help=help),
         button("Depth 2 against 5", "example", help="The classic comparison, on the noisy sine."),
     ]
     if pinned:
@@ -62,35 +59,25 @@ def comparison_board(
         "moved": _moved(moved, rows, b.tree),
         "says": sentence(text, controls),
     }
-    return board(
-        ["a a b b", "fits fits fits moved", "says says says says"],
-        "1fr 1fr 0.7fr 1.3fr",
-        "1fr 1fr auto",
-        panels,
-    )
+    areas = ["a a b b", "fits fits fits moved", "says says says says"]
+    return board(areas, "1fr 1fr 0.7fr 1.3fr", "1fr 1fr auto", panels)
 
 
 def _marked(tree: Tree, name: str, differs: Flags, folds: dict[int, int]) -> Panel:
     part, picture = readable(tree, SMALL, 0, folds)
     states = {node: "marked" for node in part.nodes if differs[node]}
-    note = (
-        f"Outlined: {count(differs.sum(), 'split')} that the other tree lacks."
-        if differs.any()
-        else "The other tree makes every one of these splits."
-    )
-    return panel(
-        f"{name}: {settings_text(tree)}",
-        note + " Click to unfold." * bool(folded_note(tree, part)),
-        tree={"svg": picture, "states": states, "action": name},
-    )
+    note = "The other tree makes every one of these splits."
+    if differs.any():
+        note = f"Outlined: {count(differs.sum(), 'split')} that the other tree lacks."
+    note += " Click to unfold." * bool(folded_note(tree, part))
+    drawing = {"svg": picture, "states": states, "action": name}
+    return panel(f"{name}: {_settings_text(tree)}", note, tree=drawing)
 
 
 def _fits(a: Tree, b: Tree, features: Sequence[int]) -> Panel:
     """B's fit, with A's laid over it wherever A knows the same features."""
     ours, theirs = b.grown_on.table, a.grown_on.table
-    drawn: Panel = fit_panel(b, features, controls=slice_menus(ours, features), brief=True) | {
-        "title": "Both fits"
-    }
+    drawn: Panel = fit_panel(b, features, slice_menus(ours, features)) | {"title": "Both fits"}
     alike = {(f.name, f.labels, f.edges): j for j, f in enumerate(theirs.schema.features)}
     places = [alike.get((f.name, f.labels, f.edges)) for f in ours.schema.features]
     along = [j for j in (places[j] for j in features) if j is not None]
@@ -100,27 +87,21 @@ def _fits(a: Tree, b: Tree, features: Sequence[int]) -> Panel:
     for j, place in enumerate(places):
         if place is not None:
             held[place] = ours.typical[j]
-    drawn["plot"]["data"].append(trace_of(a, Slice(theirs, along, fixed=held), INK, 2))
-    what = "fit" if len(features) == 1 and not a.schema.classes else "borders"
-    return drawn | {
-        "legend": swatch(INK, f"A's {what}")
-        + '<span class="key">B in its leaves\' colours</span>'
-        + drawn["legend"]
-    }
+    view = Slice(theirs, along, fixed=held)
+    drawn["plot"]["data"].append(trace_of(a, view, INK, 2))
+    legend = swatch(INK, "A's fit" if view.as_curve(a) else "A's borders")
+    legend += '<span class="key">B in its leaves\' colours</span>'
+    return drawn | {"legend": legend + drawn["legend"]}
 
 
 def _moved(moved: pd.DataFrame, rows: int, tree: Tree) -> Panel:
     def text(value: object) -> str:
-        return escaped(
-            target_text(tree, value)
-            if isinstance(value, float) and not tree.schema.classes
-            else shortened(label(value), 16)
-        )
+        if isinstance(value, float) and not tree.schema.classes:
+            return escaped(target_text(tree, value))
+        return escaped(shortened(label(value), 16))
 
-    lines = (
-        row([f"{place + 1:,}", *map(text, values)]) for place, *values in moved.head(_LISTED).itertuples()
-    )
-    note = f"{len(moved):,} of {count(rows, 'row')} moved." + f" The first {_LISTED} are listed." * (
-        len(moved) > _LISTED
-    )
+    listed = moved.head(_LISTED).itertuples()
+    lines = (row([f"{place + 1:,}", *map(text, values)]) for place, *values in listed)
+    note = f"{len(moved):,} of {count(rows, 'row')} moved."
+    note += f" The first {_LISTED} are listed." * (len(moved) > _LISTED)
     return panel("Predictions that moved", note, html=table(["Row", *moved.columns], lines, "numbers"))

@@ -1,5 +1,6 @@
 """The search along a number: the node's rows above, and the score of every cut below, on one x axis."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -7,57 +8,60 @@ import numpy as np
 
 from explorer.engine.compiled import Floats, Ints
 from explorer.engine.conditions import Bound
-from explorer.engine.sides import Sides, sides
+from explorer.engine.sides import Sides, sides, value_range
 from explorer.engine.splitting import grain_between
 from explorer.export.wording import bound_text, number
 from explorer.views.board import Figure
-from explorer.views.charts import Scale, Trace, axis, caption, dots, figure, line, padded
+from explorer.views.charts import Trace, axis, caption, dots, figure, line, padded
 from explorer.views.inspection import Inspection
 from explorer.views.labels import feature_name
 from explorer.views.palette import BEST, FAINT, INK, LEFT, MUTED, RIGHT, RULE
 from explorer.views.pointer import Mark, pointer, spot, stroke, words
+from explorer.views.readout import readout
+from explorer.views.scales import Scale
 from explorer.views.terms import capital, terms
 from explorer.views.thinning import thinned
 
 MOST_CUTS = 320
 _UNMEASURED = {"automargin": False, "tickangle": 0, "ticklabeloverflow": "allow", "nticks": 6}
-UPPER, LOWER = [0.47, 1], [0, 0.43]
+_UPPER, _LOWER = [0.47, 1], [0, 0.43]
 
 
 def cut_chart(look: Inspection) -> Figure:
     scan, search = look.scan, look.search
     across, low, high = _scale(look)
     data, up = look.scatter(across)
-    layout: dict[str, Any] = across.gap_strip() | {
-        "xaxis": across.axis(anchor="y", showticklabels=False, title=None),
-        "xaxis2": across.axis(anchor="y2"),
-        "yaxis": up.axis(True, domain=UPPER),
-        "yaxis2": axis(capital(terms(search.method).score), domain=LOWER, anchor="x2"),
-    }
-    if not (up.long_labels or across.long_labels):  # measuring them costs plotly a second pass
-        layout |= {name: layout[name] | _UNMEASURED for name in layout if "axis" in name}
-        layout["margin"] = {"l": 62, "r": 12, "t": 8, "b": 42}
     if look.k < 0:
-        return _without_scores(data, layout, "Every row here has the same value, so there is nothing to cut.")
+        why = "Every row here has the same value, so there is nothing to cut."
+        return _without_scores(data, _layout(look, across, up), why)
     ks = thinned(scan, MOST_CUTS, look.k)
     thresholds, found = scan.thresholds(ks), sides(search, scan.index, ks)
     x, scores = np.minimum(thresholds, across.high), search.scores(scan.index, ks)
     marks = [stroke(x, None, x, None, INK, 1.5), *_fits(look, found, x, low, high)]
+    follow = readout(look, _names(look, ks, thresholds), ks, found)
     if look.hidden:
-        chart = _without_scores(data, layout, "Hidden. Click or drag to place your cut, then press Reveal.")
+        why = "Hidden. Click or drag to place your cut, then press Reveal."
+        chart = _without_scores(data, _layout(look, across, up), why)
     else:
-        heights_shown = _score_range(look, scores)
-        layout["yaxis2"] |= {
-            "range": heights_shown,
-            "exponentformat": axis("", range=heights_shown)["exponentformat"],
-        }
-        chart = figure(data + _curves(look, ks, x, scores), **layout)
-        marks += _parts(look, found, x, scores) + _landmarks(look, across, x[ks == scan.best], *heights_shown)
-    readout = look.readout(_names(look, ks, thresholds), ks, found)
-    start = int(np.searchsorted(ks, look.k))
-    picks = [[scan.index, k] for k in ks.tolist()]
-    heights = {} if look.hidden else {"heights": scores}
-    return chart | {"pointer": pointer(x, start, marks, action="pick", values=picks, **heights, **readout)}
+        shown = _score_range(look, scores)
+        chart = figure(data + _curves(look, ks, x, scores), **_layout(look, across, up, range=shown))
+        marks += _parts(look, found, x, scores) + _landmarks(look, across, x[ks == scan.best], *shown)
+        follow["heights"] = scores
+    start, picks = int(np.searchsorted(ks, look.k)), [[scan.index, k] for k in ks.tolist()]
+    return chart | {"pointer": pointer(x, start, marks, action="pick", values=picks, **follow)}
+
+
+def _layout(look: Inspection, across: Scale, up: Scale, **scores: Any) -> dict[str, Any]:
+    axes = {
+        "xaxis": across.axis(anchor="y", showticklabels=False, title=None),
+        "xaxis2": across.axis(anchor="y2"),
+        "yaxis": up.axis(True, domain=_UPPER),
+        "yaxis2": axis(capital(terms(look.search.method).score), domain=_LOWER, anchor="x2", **scores),
+    }
+    if up.long_labels or across.long_labels:
+        return across.gap_strip() | axes
+    unmeasured = {name: spec | _UNMEASURED for name, spec in axes.items()}  # spares plotly a second pass
+    return across.gap_strip() | unmeasured | {"margin": {"l": 62, "r": 12, "t": 8, "b": 42}}
 
 
 def _without_scores(data: list[Trace], layout: dict[str, Any], why: str) -> Figure:
@@ -70,10 +74,7 @@ def _scale(look: Inspection) -> tuple[Scale, float, float]:
     """The feature's whole range, unless the node fills too little of it; and the node's own range."""
     scan = look.scan
     whole = Scale.of(scan.table, scan.index, bool(scan.scan.gaps))
-    low, high = (
-        look.search.table.x[scan.index][scan.rows[scan.entries[at] & 0xFFFFFFFF]]
-        for at in (0, len(scan.rows) - scan.scan.gaps - 1)
-    )
+    low, high = value_range(scan)
     if not low < high:
         return whole, whole.low, whole.high
     if high / 2 - low / 2 > (whole.high / 2 - whole.low / 2) / 3:
@@ -90,10 +91,9 @@ def _names(look: Inspection, ks: Ints, thresholds: Floats) -> list[str]:
     )
     lows, highs = scan.neighbours(ks)
     names = []
-    for value, low, high, left in zip(
-        thresholds.tolist(), lows.tolist(), highs.tolist(), scan.missing_left(ks), strict=True
-    ):
-        if high != high:
+    cuts = zip(thresholds.tolist(), lows.tolist(), highs.tolist(), scan.missing_left(ks), strict=True)
+    for value, low, high, left in cuts:
+        if math.isnan(high):
             names.append(f"{name} is not missing")
         else:
             bound = bound_text(scan.feature, Bound(value, grain_between(low, high), midway))
@@ -106,22 +106,15 @@ def _fits(look: Inspection, found: Sides, x: Floats, low: float, high: float) ->
     if look.tree.schema.classes:
         return []
     marks, table = [], look.search.table
-    for side, (start, end, colour) in enumerate(((low, x, LEFT), (x, high, RIGHT))):
+    spans: list[tuple[Floats | float, Floats | float, str]] = [(low, x, LEFT), (x, high, RIGHT)]
+    for side, (start, end, colour) in enumerate(spans):
         heights = [found.value[:, side]] * 2
         if look.tree.method.leaf == "line":
-            centre, slope = found.detail[:, side].T
-            heights = [found.value[:, side] + slope * (at - centre) for at in (start, end)]
+            heights = [found.height(side, start), found.height(side, end)]
         marks.append(stroke(start, heights[0], end, heights[1], colour, 4))
     if len(look.search.rows) <= 400 and (look.tree.method.leaf != "line" or len(table.varying) == 1):
-        rows = look.search.rows
-        marks.append(
-            {
-                "kind": "sticks",
-                "points": {"x": table.x[look.scan.index][rows], "y": table.y[rows]},
-                "on": {"left": 1, "right": 2},
-                "ref": "",
-            }
-        )
+        points = {"x": table.x[look.scan.index][look.search.rows], "y": table.y[look.search.rows]}
+        marks.append({"kind": "sticks", "points": points, "on": {"left": 1, "right": 2}, "ref": ""})
     return marks
 
 
@@ -165,20 +158,13 @@ def _landmarks(look: Inspection, across: Scale, best_x: Floats, bottom: float, t
         height, near_top = max(demand, bottom), demand > error - 0.12 * (top - bottom)
         x, side = (across.end, "left") if on_left or near_top else (across.low, "right")
         marks.append(stroke(None, height, None, height, RULE, 2, "2", dash="dash"))
-        marks.append(
-            words(
-                x, error if near_top else height, text + " ↓" * (0 <= demand < bottom), RULE, "2", side=side
-            )
-        )
+        text += " ↓" * (0 <= demand < bottom)
+        marks.append(words(x, error if near_top else height, text, RULE, "2", side=side))
     for x in best_x.tolist():
         score = look.score(look.scan.index, look.scan.best)
-        below = bool(score > bottom + 0.15 * (top - bottom))
+        side, below = "right" if on_left else "left", bool(score > bottom + 0.15 * (top - bottom))
         marks.append(spot(x, score, BEST, "2", filled=True))
-        marks.append(
-            words(
-                x, score, f"best {number(score)}", BEST, "2", side="right" if on_left else "left", below=below
-            )
-        )
+        marks.append(words(x, score, f"best {number(score)}", BEST, "2", side=side, below=below))
     return marks
 
 

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
 
-from explorer.engine.conditions import Condition
+from explorer.engine.conditions import Condition, rule_for
 from explorer.engine.table import Schema
-from explorer.export.wording import edge_text, label
+from explorer.engine.tree import Tree
+from explorer.export.wording import edge_text, label, rule_text
 from explorer.views.markup import clipped, is_wide, name_cell, shortened, width
 
 _ASIDE = re.compile(r"(?<=\S)\s*[(（【][^()（）【】]*[)）】]$")
@@ -71,6 +73,15 @@ def terse_name(schema: Schema, j: int, latin: int = 30) -> str:
 
 def feature_cell(schema: Schema, j: int) -> str:
     return name_cell(schema.features[j].name, terse_name(schema, j))
+
+
+def short_rule(tree: Tree, node: int, most: int) -> str:
+    """The conditions that lead to a node in the width `most`, with terse names if they need them."""
+    rule = rule_for(tree, node)
+    if width(text := rule_text(rule, 3)) > most:
+        terse = [replace(c, feature=replace(c.feature, name=terse_name(tree.schema, c.index))) for c in rule]
+        text = rule_text(terse, 3)
+    return shortened(text, most)
 
 
 def edge_label(condition: Condition, most: int) -> str:

@@ -58,6 +58,10 @@ def bold(text: object, kind: str = "") -> str:
     return f'<b class="{kind}">{escaped(text)}</b>'
 
 
+def paragraphs(lines: Iterable[str], kind: str) -> str:
+    return f'<div class="{kind}">{"".join(f"<p>{line}</p>" for line in lines)}</div>'
+
+
 def swatch(colour: str, text: object) -> str:
     return f'<span class="key"><i style="background:{colour}"></i>{escaped(shortened(str(text), 30))}</span>'
 

@@ -63,10 +63,8 @@ def plot_fit(tree: Tree, features: str | Sequence[str] | None = None) -> go.Figu
 def plot_candidates(tree: Tree, node: int = 0, feature: str | None = None) -> go.Figure:
     """A node's rows above the score of each candidate on one feature: by default the best."""
     look = Inspection(tree, node, tree.search(node), None if feature is None else tree.schema.index(feature))
-    return _figure(
-        search_chart(look),
-        f"Node {node}" + (f": {look.test(look.scan.index, look.k)}" if look.k >= 0 else ""),
-    )
+    test = f": {look.test(look.scan.index, look.k)}" if look.k >= 0 else ""
+    return _figure(search_chart(look), f"Node {node}{test}")
 
 
 def _figure(chart: Figure, title: str) -> go.Figure:

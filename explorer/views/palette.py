@@ -6,6 +6,7 @@ from explorer.engine.compiled import Floats
 from explorer.engine.tree import Tree
 
 INK, MUTED, FAINT, PAPER, CARD = "#1d2433", "#667086", "#b6bdca", "#fffffe", "#f3f5f9"
+ON_BRIGHT = "#10141c"  # text and rings on a bright fill, in either theme
 GRID = "rgba(128,138,160,0.16)"
 LEFT, RIGHT = "#0b6fb8", "#d97b06"  # the two sides of a cut
 BEST = "#c2256f"  # the winner, and whatever is current
@@ -75,4 +76,4 @@ class Colours:
 
 def text_on(fill: str) -> str:
     red, green, blue = (int(fill[at : at + 2], 16) for at in (1, 3, 5))
-    return "#10141c" if 0.3 * red + 0.59 * green + 0.11 * blue > 116 else "#ffffff"
+    return ON_BRIGHT if 0.3 * red + 0.59 * green + 0.11 * blue > 116 else "#ffffff"

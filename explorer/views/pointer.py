@@ -18,16 +18,8 @@ def stroke(
     x0: Any, y0: Any, x1: Any, y1: Any, colour: Any, width: float = 3, ref: str = "", **more: Any
 ) -> Mark:
     """A line on the subplot whose axes end in `ref`. None for a coordinate means that edge of the plot."""
-    return {
-        "kind": "line",
-        "x0": x0,
-        "y0": y0,
-        "x1": x1,
-        "y1": y1,
-        "colour": colour,
-        "width": width,
-        "ref": ref,
-    } | more
+    ends = {"x0": x0, "y0": y0, "x1": x1, "y1": y1}
+    return {"kind": "line", "colour": colour, "width": width, "ref": ref} | ends | more
 
 
 def spot(x: Any, y: Any, colour: str, ref: str = "", filled: bool = False) -> Mark:
@@ -36,16 +28,8 @@ def spot(x: Any, y: Any, colour: str, ref: str = "", filled: bool = False) -> Ma
 
 def words(x: Any, y: Any, text: Any, colour: Any, ref: str = "", side: str = "", below: bool = False) -> Mark:
     """Plain text above a point, perhaps to its "left" or "right". With no `y`, at the plot's top."""
-    return {
-        "kind": "text",
-        "x0": x,
-        "y0": y,
-        "text": text,
-        "colour": colour,
-        "ref": ref,
-        "side": side,
-        "below": below,
-    }
+    place = {"x0": x, "y0": y, "ref": ref, "side": side, "below": below}
+    return {"kind": "text", "text": text, "colour": colour} | place
 
 
 def pointer(at: Any, start: int, marks: list[Mark], along: str = "x", /, **more: Any) -> dict[str, Any]:
@@ -66,25 +50,28 @@ def at_rest(figure: Figure) -> Figure:
     for mark in follow["marks"]:
         now = {k: v[follow["start"]] if isinstance(v, np.ndarray | list) else v for k, v in mark.items()}
         if mark["kind"] == "line":
-            shape = {
-                "type": "line",
-                "line": {"color": now["colour"], "width": now["width"], "dash": now.get("dash")},
-                "opacity": now.get("opacity", 1),
-            }
-            for a in "xy":
-                free = now[f"{a}0"] is None
-                ends = (0, 1) if free else (now[f"{a}0"], now[f"{a}1"])
-                shape |= {f"{a}ref": a + mark["ref"] + " domain" * free, f"{a}0": ends[0], f"{a}1": ends[1]}
-            shapes.append(shape)
+            shapes.append(_shape(now))
         elif mark["kind"] == "text":
-            x, y = "x" + mark["ref"], "y" + mark["ref"] + " domain" * (now["y0"] is None)
-            place = {
-                "xref": x,
-                "yref": y,
-                "xanchor": {"left": "right", "right": "left", "": "center"}[now["side"]],
-            }
-            place["yanchor"] = "top" if now["below"] or now["y0"] is None else "bottom"
-            notes.append(
-                caption(now["text"], now["x0"], 1 if now["y0"] is None else now["y0"], now["colour"], **place)
-            )
+            notes.append(_annotation(now))
     return {"data": figure["data"], "layout": figure["layout"] | {"shapes": shapes, "annotations": notes}}
+
+
+def _shape(mark: Mark) -> dict[str, Any]:
+    pen = {"color": mark["colour"], "width": mark["width"], "dash": mark.get("dash")}
+    shape = {"type": "line", "line": pen, "opacity": mark.get("opacity", 1)}
+    for a in "xy":
+        free = mark[f"{a}0"] is None
+        start, end = (0, 1) if free else (mark[f"{a}0"], mark[f"{a}1"])
+        shape |= {f"{a}ref": a + mark["ref"] + " domain" * free, f"{a}0": start, f"{a}1": end}
+    return shape
+
+
+def _annotation(mark: Mark) -> dict[str, Any]:
+    on_top = mark["y0"] is None
+    place = {
+        "xref": f"x{mark['ref']}",
+        "yref": f"y{mark['ref']}{' domain' * on_top}",
+        "xanchor": {"left": "right", "right": "left", "": "center"}[mark["side"]],
+        "yanchor": "top" if mark["below"] or on_top else "bottom",
+    }
+    return caption(mark["text"], mark["x0"], 1 if on_top else mark["y0"], mark["colour"], **place)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.engine.compiled import Floats
-from explorer.engine.conditions import condition_into
+from explorer.engine.conditions import Condition, condition_into
 from explorer.engine.forest import Forest
 from explorer.engine.slices import Change, Model, members
+from explorer.engine.table import Schema
 from explorer.engine.tree import Tree
 from explorer.export.wording import count, edge_text, exact, prediction_text, target_text, value_text
 from explorer.views.board import Board, Panel, board, panel, sentence
@@ -16,34 +17,19 @@ from explorer.views.forest_parts import spread_panel
 from explorer.views.labels import edge_label, feature_cell
 from explorer.views.markup import bold, escaped, name_cell, row, shortened, table
 
+_MOST_TESTS, _MOST_CHANGES = 200, 100
+
 
 def row_board(model: Model, values: Floats, changes: Sequence[Change]) -> Board:
-    tree, x = members(model)[0], values[:, None]
-    leaf = int(tree.route(x)[0])
+    tree = members(model)[0]
+    leaf = int(tree.route(values[:, None])[0])
     part, picture = readable(tree, TALL._replace(width=540), leaf)
     drawing = {"svg": picture, "states": path_states(tree, part, leaf), "focus": leaf}
-    text = (
-        f"{escaped(shortened(tree.schema.target.name, 40))} = "
-        f"{bold(target_text(tree, model.estimate(x)[0]), 'best')}"
-    )
     if isinstance(model, Forest):
         title, tests = "Its path in the first tree", spread_panel(model, values, "What each tree says")
-        text += f", the {'vote' if tree.schema.classes else 'mean'} of {count(len(model.trees), 'tree')}."
     else:
         title, tests = "Its path", _tests(tree, leaf, values)
-        text += f", from leaf {leaf:,} and its {count(tree.records['rows'][leaf], 'training row')}"
-        text += (
-            f", which fit {escaped(shortened(prediction_text(tree, leaf), 90))}."
-            if tree.method.leaf == "line"
-            else "."
-        )
-    for flagged, word in ((np.isnan(values), "Missing"), (values < 0, "Never seen in training")):
-        names = [
-            f.name
-            for f, flag in zip(tree.schema.features, flagged, strict=True)
-            if flag and (f.grouped or word == "Missing")
-        ]
-        text += f" {bold(word + ':', 'right')} {escaped(shortened(', '.join(names), 60))}." if names else ""
+    text = _answer(model, leaf, values) + _oddities(tree.schema, values)
     panels = {
         "says": sentence(text),
         "tree": panel(title, folded_note(tree, part).strip(), tree=drawing),
@@ -53,35 +39,64 @@ def row_board(model: Model, values: Floats, changes: Sequence[Change]) -> Board:
     return board(["says says", "tree tests", "tree changes"], "54fr 46fr", "auto 1fr 1fr", panels)
 
 
+def _answer(model: Model, leaf: int, values: Floats) -> str:
+    tree, name = members(model)[0], escaped(shortened(model.schema.target.name, 40))
+    text = f"{name} = {bold(target_text(tree, model.estimate(values[:, None])[0]), 'best')}"
+    if isinstance(model, Forest):
+        return (
+            f"{text}, the {'vote' if tree.schema.classes else 'mean'} of {count(len(model.trees), 'tree')}."
+        )
+    text += f", from leaf {leaf:,} and its {count(tree.records['rows'][leaf], 'training row')}"
+    if tree.method.leaf == "line":
+        text += f", which fit {escaped(shortened(prediction_text(tree, leaf), 90))}"
+    return f"{text}."
+
+
+def _oddities(schema: Schema, values: Floats) -> str:
+    """The features for which the row has no value, or a new one."""
+    pairs = list(zip(schema.features, values, strict=True))
+    odd = {
+        "Missing:": [feature.name for feature, value in pairs if np.isnan(value)],
+        "Never seen in training:": [
+            feature.name for feature, value in pairs if feature.grouped and value < 0
+        ],
+    }
+    return "".join(
+        f" {bold(word, 'right')} {escaped(shortened(', '.join(names), 60))}."
+        for word, names in odd.items()
+        if names
+    )
+
+
 def _tests(tree: Tree, leaf: int, values: Floats) -> Panel:
     lines = []
-    for node in tree.path(leaf)[1:][-200:]:
+    for node in tree.path(leaf)[1:][-_MOST_TESTS:]:
         condition = condition_into(tree, node)
-        value, feature = values[condition.index], condition.feature
-        outcome = name_cell(edge_text(condition, 40), edge_label(condition, 28), wraps=True)
-        if (cut := condition.above or condition.up_to) and (value <= cut.value) != (value <= cut.short):
-            outcome = f"{'>' if condition.above else '≤'} {exact(cut.value)} (the drawing rounds it)"
-        if np.isnan(value):
-            outcome = bold("as training's gaps did" if feature.gaps else "largest branch", "right")
-        elif feature.grouped and value not in condition.codes:
-            outcome = bold("new: largest branch", "right")
-        name = feature_cell(tree.schema, condition.index)
-        lines.append(row([name, name_cell(value_text(feature, value), wraps=True), outcome]))
-    return panel(
-        "Each test",
-        html=table(["Feature", "Value", "Branch"], lines, "ranks") if lines else "A lone root makes no test.",
-    )
+        name, value = feature_cell(tree.schema, condition.index), values[condition.index]
+        shown = name_cell(value_text(condition.feature, value), wraps=True)
+        lines.append(row([name, shown, _branch(condition, value)]))
+    html = table(["Feature", "Value", "Branch"], lines, "ranks") if lines else "A lone root makes no test."
+    return panel("Each test", html=html)
+
+
+def _branch(condition: Condition, value: float) -> str:
+    """Why a value took the branch that has this condition."""
+    if np.isnan(value):
+        return bold("as training's gaps did" if condition.feature.gaps else "largest branch", "right")
+    if condition.feature.grouped and value not in condition.codes:
+        return bold("new: largest branch", "right")
+    if (cut := condition.above or condition.up_to) and (value <= cut.value) != (value <= cut.short):
+        return f"{'>' if condition.above else '≤'} {exact(cut.value)} (the drawing rounds it)"
+    return name_cell(edge_text(condition, 40), edge_label(condition, 28), wraps=True)
 
 
 def _changes(tree: Tree, changes: Sequence[Change]) -> Panel:
     lines = []
-    for change in changes[:100]:
+    for change in changes[:_MOST_CHANGES]:
         feature = tree.schema.features[change.feature]
         to = f"{change.relation.replace('<=', '≤')} {value_text(feature, change.to)}"
         answer = bold(shortened(target_text(tree, change.prediction), 24))
         lines.append(row([feature_cell(tree.schema, change.feature), name_cell(to, wraps=True), answer]))
     nothing = "No change of a single feature sends this row to a different answer."
-    return panel(
-        "Nearest changes that alter it",
-        html=table(["If", "were", "it would be"], lines, "ranks") if lines else nothing,
-    )
+    html = table(["If", "were", "it would be"], lines, "ranks") if lines else nothing
+    return panel("Nearest changes that alter it", html=html)

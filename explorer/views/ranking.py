@@ -8,6 +8,7 @@ import pandas as pd
 from explorer.engine.candidates import FeatureScan
 from explorer.engine.conditions import candidate_branches
 from explorer.engine.table import Schema
+from explorer.engine.weighing import information
 from explorer.export.wording import date, edge_text, label, number
 from explorer.views.inspection import Inspection
 from explorer.views.labels import edge_label, feature_cell
@@ -29,20 +30,11 @@ def ranking(look: Inspection) -> tuple[str, str]:
     if search.method.multiway:
         head = ["Feature A", "H(D|A)", "Gain", "Split info", "Ratio"]
         rows = (row(_information(look, search.scans[j]), _marks(look, j)) for j in listed)
-        note = f"H(D) = {number(search.error)} bits. "
-        note += (
-            f"The best ratio wins among gains of at least the average, {number(search.par)}."
-            if search.method.ratio
-            else "The largest gain wins."
-        )
-        return table(head, rows, "ranks numbers"), note + more
-    most = (
-        max(
-            [float(scan.gain.max()) for scan in map(search.scans.__getitem__, listed) if scan.scan.size]
-            + [search.tie]
-        )
-        or 1
-    )
+        rule = "The largest gain wins."
+        if search.method.ratio:
+            rule = f"The best ratio wins among gains of at least the average, {number(search.par)}."
+        return table(head, rows, "ranks numbers"), f"H(D) = {number(search.error)} bits. {rule}{more}"
+    most = max(search.tie, *(float(search.scans[j].gain.max(initial=0)) for j in listed)) or 1
     rows = (row(_best_cut(look, search.scans[j], most), _marks(look, j)) for j in listed)
     note = "Curves share one scale: a deeper dip gains more. Click to inspect."
     return table(["Feature", "Curve", "Best cut", "Gain"], rows, "ranks"), note + more
@@ -81,16 +73,11 @@ def _sparkline(scan: FeatureScan, most: float) -> str:
         ks = thinned(scan, 40, by_value=False)
         ks = ks[scan.missing_left(ks) == scan.missing_left(max(scan.best, 0))]
         x, y = 64 * scan.left[ks] / len(scan.rows), 1 + 20 * scan.gain[ks] / most
-        path = (
-            "M0 1"
-            + "".join(f"L{a:.1f} {b:.1f}" for a, b in zip(x.tolist(), y.tolist(), strict=True))
-            + "L64 1"
-        )
+        points = "".join(f"L{a:.1f} {b:.1f}" for a, b in zip(x.tolist(), y.tolist(), strict=True))
+        path = f"M0 1{points}L64 1"
     else:
-        gains = np.sort(scan.gain)[::-1][:8]
-        path = "".join(
-            f"M{8 * place + 1} 1v{20 * gain / most:.1f}h4V1" for place, gain in enumerate(gains.tolist())
-        )
+        heights = 20 * np.sort(scan.gain)[::-1][:8] / most
+        path = "".join(f"M{8 * place + 1} 1v{height:.1f}h4V1" for place, height in enumerate(heights))
     return f'<svg class="spark" viewBox="0 0 64 22"><path d="{path}"/></svg>'
 
 
@@ -98,18 +85,15 @@ def _information(look: Inspection, scan: FeatureScan) -> list[str]:
     name = feature_cell(look.tree.schema, scan.index)
     if why := _why_not(look, scan):
         return [name, f'<td colspan="4">{why}</td>']
-    left, split = look.score(scan.index, scan.best), float(scan.information(np.array([scan.best]))[0])
-    gain = look.search.ratings.gain[scan.index] / look.search.unit  # for a number, after paying for its cuts
-    return [name, *(f"{round(value, 3) + 0.0:.3f}" for value in (left, gain, split, gain / split))]
+    return [name, *(f"{round(bits, 3) + 0.0:.3f}" for bits in information(look.search, scan.index))]
 
 
 def candidate_listing(candidates: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     """`tree.candidates` for reading: the best first, categories and dates as text, and no empty columns."""
 
     def listed(members: Any) -> str:
-        return ", ".join(map(label, members[:50])) + (
-            f" and {len(members) - 50:,} more" if len(members) > 50 else ""
-        )
+        more = f" and {len(members) - 50:,} more" if len(members) > 50 else ""
+        return ", ".join(map(label, members[:50])) + more
 
     listing = candidates.assign(categories=candidates["categories"].map(listed, na_action="ignore"))
     dates = [feature.name for feature in schema.features if feature.kind == "date"]

@@ -10,8 +10,8 @@ from explorer.views.board import Board, board, button, panel
 from explorer.views.charts import axis, dots, figure
 from explorer.views.fit import fit_chart
 from explorer.views.folding import TALL
-from explorer.views.overview import tree_panel
 from explorer.views.palette import INK, class_colour
+from explorer.views.panels import tree_panel
 from explorer.views.pointer import pointer
 from explorer.views.slicing import Slice
 
@@ -24,9 +24,8 @@ def sketch_board(tree: Tree | None, plane: bool, brushes: Sequence[str], brush: 
     legend = ""
     if tree:
         table = tree.grown_on.table
-        corners = np.array(
-            [[0.2, 9.8]] * len(table.x)
-        )  # two rows that are not shown, so that the fit covers the page
+        # Two rows that are not shown make the fit cover the page.
+        corners = np.array([[0.2, 9.8]] * len(table.x))
         page = Table(table.schema, np.hstack([table.x, corners]), np.append(table.y, table.y[:1].repeat(2)))
         view = Slice(page, range(len(table.x)), only=np.arange(table.n_rows))
         chart, legend = fit_chart(tree, view)[0], view.key(tree) if plane else ""
@@ -44,12 +43,10 @@ def sketch_board(tree: Tree | None, plane: bool, brushes: Sequence[str], brush: 
         button("Undo", "undo", help="Take back the last stroke."),
         button("Clear", "clear", help="Remove every point."),
     ]
+    note = "Click to add a point, or drag to paint many."
+    empty = panel("The tree", html="Add a point, and a tree appears.")
     panels = {
-        "page": panel(
-            "Your points", "Click to add a point, or drag to paint many.", controls, plot=chart, legend=legend
-        ),
-        "tree": tree_panel(tree, room=TALL._replace(width=560))
-        if tree
-        else panel("The tree", html="Add a point, and a tree appears."),
+        "page": panel("Your points", note, controls, plot=chart, legend=legend),
+        "tree": tree_panel(tree, room=TALL._replace(width=560)) if tree else empty,
     }
     return board(["page tree"], "56fr 44fr", "1fr", panels)

@@ -15,7 +15,6 @@ from explorer.export.wording import among, exact, value_text
 from explorer.views.board import Figure
 from explorer.views.charts import (
     MOST_POINTS,
-    Scale,
     Trace,
     class_key,
     figure,
@@ -26,7 +25,8 @@ from explorer.views.charts import (
 )
 from explorer.views.labels import feature_name
 from explorer.views.markup import escaped, shortened, width
-from explorer.views.palette import FAINT, INK, MUTED, PAPER, VALUES, Colours
+from explorer.views.palette import FAINT, INK, MUTED, ON_BRIGHT, PAPER, VALUES, Colours
+from explorer.views.scales import Scale
 
 _LINES = 1200  # most cells along one feature
 _SQUARES = 160  # and along each of two
@@ -73,28 +73,30 @@ class Slice:
     def scales(self) -> list[Scale]:
         """The two axes. With one feature the second is the target."""
         scales = [Scale.of(self.table, j, gaps=len(self.features) == 1) for j in self.features]
-        for place, (j, scale) in enumerate(zip(self.features, scales, strict=True)):
-            # In a large table, one stray row should not squash all the others into a corner.
-            if (
-                self.table.n_rows > MOST_POINTS
-                and self.lit is None
-                and scale.codes is None
-                and not scale.gaps
-            ):
-                low, high = padded(np.sort(self.table.x[j][sample(self.table.n_rows)])[1:-1], 0.1)
-                scales[place] = replace(scale, low=max(low, scale.low), high=min(high, scale.high))
+        if self.table.n_rows > MOST_POINTS and self.lit is None:
+            scales = [self._trimmed(j, scale) for j, scale in zip(self.features, scales, strict=True)]
         return scales if len(scales) == 2 else [*scales, Scale.of_target(self.table, self.table.y[self.rows])]
+
+    def _trimmed(self, j: int, scale: Scale) -> Scale:
+        """In a large table, one stray row should not squash all the others into a corner."""
+        if scale.codes is not None or scale.gaps:
+            return scale
+        low, high = padded(np.sort(self.table.x[j][sample(self.table.n_rows)])[1:-1], 0.1)
+        return replace(scale, low=max(low, scale.low), high=min(high, scale.high))
+
+    def as_curve(self, model: Model) -> bool:
+        """Whether a fit is drawn as a height along one feature, and not as coloured regions."""
+        return len(self.features) == 1 and not model.schema.classes
 
     def cells(self, trees: Sequence[Tree], most: int | None = None) -> Grid:
         flat = len(self.features) == 1
+        most = most or (_LINES if flat else _SQUARES)
         least = 40 if not flat and trees[0].method.leaf == "line" else 1
-        return grid(
-            trees, self.table, self.features, self.held, most or (_LINES if flat else _SQUARES), least
-        )
+        return grid(trees, self.table, self.features, self.held, most, least)
 
     def places(self, rows: Ints) -> tuple[Floats, Floats]:
         columns = [*(self.table.x[j][rows] for j in self.features), self.table.y[rows]]
-        return self.scales[0].place(columns[0], rows), self.scales[1].place(columns[1], rows, 0.7548776662)
+        return self.scales[0].place(columns[0], rows), self.scales[1].place(columns[1], rows, upright=True)
 
     def points(self, colours: Colours, opacity: float = 0.75) -> list[Trace]:
         """The rows; coloured by their target wherever the height does not show it."""
@@ -103,23 +105,12 @@ class Slice:
         bright = np.ones(len(rows), bool) if self.lit is None else np.isin(rows, self.lit)
         traces = [rows_as_dots(x[~bright], y[~bright], FAINT, len(rows), 0.4)]
         if len(self.features) == 1 and not colours.classes:
-            return [
-                *traces,
-                rows_as_dots(x[bright], y[bright], MUTED if self.lit is None else INK, len(rows), opacity),
-            ]
-        levels = colours.levels(table.y[rows])
+            colour = MUTED if self.lit is None else INK
+            return [*traces, rows_as_dots(x[bright], y[bright], colour, len(rows), opacity)]
+        levels, ring = colours.levels(table.y[rows]), PAPER if colours.classes else ON_BRIGHT
         for tone in np.unique(levels[bright]).tolist():
             ours = bright & (levels == tone)
-            traces.append(
-                rows_as_dots(
-                    x[ours],
-                    y[ours],
-                    colours.swatches[tone],
-                    len(rows),
-                    1,
-                    ring=PAPER if colours.classes else "#10141c",
-                )
-            )
+            traces.append(rows_as_dots(x[ours], y[ours], colours.swatches[tone], len(rows), 1, ring=ring))
         return traces
 
     def figure(self, data: list[Trace], **layout: Any) -> Figure:
@@ -130,10 +121,8 @@ class Slice:
         """Says where the other features are held, and whatever was thinned."""
         others = [j for j in self.table.varying if j not in self.features]
         if brief:
-            sampled = len(self.rows) < self.table.n_rows
-            return (
-                " Other features are held at typical values." * bool(others) + " A sample of rows." * sampled
-            )
+            held = " Other features are held at typical values." if others else ""
+            return held + " A sample of rows." * (len(self.rows) < self.table.n_rows)
         text = self._held_text(others) if others else ""
         text += "" if cells.exact else " Finer detail and rarer categories are left out."
         drawn = np.count_nonzero(~np.isnan(self.places(self.rows)).any(axis=0))
@@ -146,21 +135,16 @@ class Slice:
         while len(held) > 1 and width(", ".join(held)) > 100:
             held.pop()
         rest = len(others) - len(held)
-        return (
-            f" Held: {', '.join(held)}{f', and {rest} more at their median or commonest value' * bool(rest)}."
-        )
+        more = f", and {rest} more at their median or commonest value" if rest else ""
+        return f" Held: {', '.join(held)}{more}."
 
     def key(self, tree: Tree) -> str:
         target, colours = self.table.schema.target, Colours(tree)
         if colours.classes or len(self.features) == 1:
             return class_key(target)
-        ramp = (
-            '<i class="ramp" '
-            f'style="background:linear-gradient(90deg,{",".join(VALUES[::4] + VALUES[-1:])})"></i>'
-        )
-        low, high = (
-            escaped(among(end, colours.high - colours.low, 3)) for end in (colours.low, colours.high)
-        )
+        stops, ends = ",".join(VALUES[::4] + VALUES[-1:]), (colours.low, colours.high)
+        ramp = f'<i class="ramp" style="background:linear-gradient(90deg,{stops})"></i>'
+        low, high = (escaped(among(end, colours.high - colours.low, 3)) for end in ends)
         return f'<span class="key">{escaped(shortened(target.name, 24))}: {low} {ramp} {high}</span>'
 
 

@@ -5,18 +5,17 @@ from collections.abc import Mapping
 import numpy as np
 
 from explorer.engine.compiled import Ints
-from explorer.engine.conditions import rule_for
 from explorer.engine.nodes import Stop
 from explorer.engine.slices import MOST_CATEGORIES
-from explorer.export.wording import count, rule_text
+from explorer.export.wording import count
 from explorer.views.arithmetic import arithmetic
 from explorer.views.board import Board, Control, Figure, Panel, board, button, panel, sentence
-from explorer.views.charts import sampled_note
+from explorer.views.charts import class_key, sampled_note
 from explorer.views.cut_chart import MOST_CUTS, cut_chart
 from explorer.views.folding import HALF, folded_note, readable
 from explorer.views.group_chart import MOST_BARS, group_chart
 from explorer.views.inspection import Inspection
-from explorer.views.markup import shortened
+from explorer.views.labels import short_rule
 from explorer.views.ranking import ranking
 from explorer.views.terms import terms
 from explorer.views.verdict import against_best, verdict
@@ -38,21 +37,18 @@ def step_board(
     """`step_of` is each node's place in the order of visits. `working` shows the arithmetic."""
     tree, node = look.tree, look.node
     drawn = " drawn (repeats count)" if tree.grown_on.offered else ""
-    where = shortened(rule_text(rule_for(tree, node), 3), 64) if node else "the root"
-    heading = (
-        f"Node {step_of[node] + 1:,} of {tree.n_nodes:,} · "
-        f"{count(len(look.search.rows), 'row')}{drawn} · {where}"
-    )
+    where = short_rule(tree, node, 64) if node else "the root"
+    rows = count(len(look.search.rows), "row")
+    heading = f"Node {step_of[node] + 1:,} of {tree.n_nodes:,} · {rows}{drawn} · {where}"
     panels = {
         "search": _search(look),
         "tree": _tree_so_far(look, step_of),
         "detail": _detail(look, working),
         "verdict": _verdict(look, remedy, guessing, editable),
     }
+    help = "Hide the scores, guess the split, then reveal."
     tools = [
-        button(
-            "Guess", "guess", not guessing, on=guessing, help="Hide the scores, guess the split, then reveal."
-        ),
+        button("Guess", "guess", not guessing, on=guessing, help=help),
         button("Candidates", "candidates", help="Open the table of every candidate at this node."),
     ]
     areas = ["search tree", "search detail", "verdict verdict"]
@@ -63,17 +59,14 @@ def _search(look: Inspection) -> Panel:
     scan, words = look.scan, terms(look.tree.method)
     if scan.numeric:
         title = f"Rows in this node, and the {words.score} of each cut"
-        note = "Point to move the cut; click to keep it." + " Grey cuts break tolN." * (
-            not scan.allowed.all()
-        )
+        note = "Point to move the cut; click to keep it."
+        note += " Grey cuts break tolN." * (not scan.allowed.all())
         note += " Dotted: missing rows go left." * bool(scan.scan.gaps)
         note += f" The curve is thinned from {scan.scan.size:,} cuts." if scan.scan.size > MOST_CUTS else ""
     elif look.tree.method.multiway:
-        title, note = (
-            "Class mix of each branch, and each feature's score",
-            "Click a bar to see that feature's branches."
-            + " Pale bars fail tolN or the average gain." * look.tree.method.ratio,
-        )
+        title = "Class mix of each branch, and each feature's score"
+        note = "Click a bar to see that feature's branches."
+        note += " Pale bars fail tolN or the average gain." * look.tree.method.ratio
     else:
         title = f"Rows by category, and the {words.score} of each split"
         note = "Each bar sends its categories left. Point to try one; click to keep it."
@@ -86,7 +79,7 @@ def _search(look: Inspection) -> Panel:
         note += sampled_note(len(look.shown_rows), len(look.search.rows))
     sweeps = scan.scan.size > 1
     controls = [button("Scan ▸", "scan", help="Try every candidate in turn (key S).") if sweeps else None]
-    return panel(title, note, controls, plot=search_chart(look), legend=look.key())
+    return panel(title, note, controls, plot=search_chart(look), legend=class_key(look.tree.schema.target))
 
 
 def _tree_so_far(look: Inspection, step_of: Ints) -> Panel:
@@ -95,9 +88,8 @@ def _tree_so_far(look: Inspection, step_of: Ints) -> Panel:
     nodes = np.array(part.nodes)
     settled = now - look.hidden
     born = (nodes == 0) | (step_of[tree.shape.parent[nodes]] <= settled)
-    kinds = np.where(
-        step_of[nodes] <= settled, "", np.where(born, "pending", "unborn" if look.hidden else "future")
-    )
+    waiting = np.where(born, "pending", "unborn" if look.hidden else "future")
+    kinds = np.where(step_of[nodes] <= settled, "", waiting)
     states = dict(zip(nodes.tolist(), kinds.tolist(), strict=True))
     states[look.node] += " current"
     steps = dict(zip(nodes.tolist(), step_of[nodes].tolist(), strict=True))
@@ -107,9 +99,8 @@ def _tree_so_far(look: Inspection, step_of: Ints) -> Panel:
         if rest := set(tree.children(node)) - set(shown):
             steps[f"m{node}"] = int(step_of[min(rest)])
     note = "Dashed nodes wait their turn. Click a node to jump." + folded_note(tree, part)
-    return panel(
-        "The tree so far", note, tree={"svg": picture, "states": states, "focus": look.node, "steps": steps}
-    )
+    drawing = {"svg": picture, "states": states, "focus": look.node, "steps": steps}
+    return panel("The tree so far", note, tree=drawing)
 
 
 def _detail(look: Inspection, working: bool) -> Panel:
@@ -131,14 +122,11 @@ def _verdict(look: Inspection, remedy: Mapping[str, float], guessing: bool, edit
         return sentence(verdict(look, remedy), [button("Reveal", "reveal", on=True, help="Show the scores.")])
     different = look.k >= 0 and (look.scan.index, look.k) != look.taken
     if remedy and editable and not look.picked:
-        controls.append(
-            button("Let it split", "adopt", dict(remedy), help="Change the settings as this says.")
-        )
+        help = "Change the settings as this says."
+        controls.append(button("Let it split", "adopt", dict(remedy), help=help))
     if editable and different:
-        pick = [look.scan.index, look.k]
-        controls.append(
-            button("Split here", "force", pick, help="Force the candidate on show, and regrow below it.")
-        )
+        help = "Force the candidate on show, and regrow below it."
+        controls.append(button("Split here", "force", [look.scan.index, look.k], help=help))
     if editable and look.taken and look.tree.stop(look.node) != Stop.BY_HAND:
         controls.append(button("Make a leaf", "stop", help="Stop this node from splitting."))
     if look.picked and (guessing or different):

@@ -4,72 +4,63 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.slices import ends
+from explorer.engine.slices import Grid, middles
 from explorer.engine.tree import Tree
 from explorer.views.board import Figure
-from explorer.views.charts import (
-    Trace,
-    axis,
-    figure,
-    sample,
-)
+from explorer.views.charts import Trace, axis, figure, sample
 from explorer.views.palette import INK, OTHER, Colours
 from explorer.views.slicing import Slice
 
 
 def surface_chart(tree: Tree, view: Slice, plane: Tree | None = None) -> tuple[Figure, str]:
     """A regression fit over two features as a stepped surface, perhaps with a second model's plane."""
-    cells, colours = view.cells([tree], 70), Colours(tree)
-    _, lower, upper = ends(tree, cells)
-    heights = (lower / 2 + upper / 2).reshape(cells.shape).repeat(2, axis=0).repeat(2, axis=1)
+    cells = view.cells([tree], 70)
+    surface = _terraces(tree, cells)
+    data = [surface, _points(view)]
+    if plane:
+        x, y = (along.edges[1:] for along in cells.axes)
+        sheet = {"x": x, "y": y, "z": plane.estimate(cells.x).reshape(cells.shape)}
+        data.append(surface | sheet | {"colorscale": [[0, OTHER], [1, OTHER]], "opacity": 0.5})
+    chart = figure(data, scene=_scene(view), margin=dict.fromkeys("lrtb", 0), uirevision=1)
+    return chart, f"Each flat top is a leaf. Drag to turn.{view.note(cells)}"
+
+
+def _terraces(tree: Tree, cells: Grid) -> Trace:
+    """Each cell gets four corners of its own, just inside its edges, so that the walls stand upright."""
+    colours, heights = Colours(tree), middles(tree, cells)[1].reshape(cells.shape)
     x, y = (
         np.repeat(a.edges, 2)[1:-1] + np.outer(np.diff(a.edges), [1e-3, -1e-3]).ravel() for a in cells.axes
     )
-    surface: Trace = {
+    return {
         "type": "surface",
         "x": x,
         "y": y,
-        "z": heights,
+        "z": heights.repeat(2, axis=0).repeat(2, axis=1),
         "colorscale": colours.scale(),
-        "showscale": False,
-    }
-    surface |= {
         "cmin": colours.low,
         "cmax": colours.high,
+        "showscale": False,
         "hoverinfo": "z",
         "lighting": {"ambient": 0.85, "diffuse": 0.4},
     }
-    rows, table = sample(view.rows, 600), view.table
-    px, py = view.places(rows)
-    points: Trace = {
-        "type": "scatter3d",
-        "mode": "markers",
-        "x": px,
-        "y": py,
-        "z": table.y[rows],
-        "hoverinfo": "skip",
-    }
-    points |= {"marker": {"size": 2, "color": INK, "opacity": 0.6}}
-    axes = [view.scales[0].axis(True), view.scales[1].axis(True), axis(table.schema.target.name, 20)]
-    scene: dict[str, Any] = {
-        name: {k: v for k, v in a.items() if k != "automargin"}
-        | {"title": {"text": a["title"]["text"]}, "showbackground": False}
-        for name, a in zip(("xaxis", "yaxis", "zaxis"), axes, strict=True)
-    }
-    scene |= {
+
+
+def _points(view: Slice) -> Trace:
+    rows = sample(view.rows, 600)
+    (x, y), marker = view.places(rows), {"size": 2, "color": INK, "opacity": 0.6}
+    places = {"x": x, "y": y, "z": view.table.y[rows]}
+    return {"type": "scatter3d", "mode": "markers", "marker": marker, "hoverinfo": "skip"} | places
+
+
+def _scene(view: Slice) -> dict[str, Any]:
+    axes = {"xaxis": view.scales[0].axis(True), "yaxis": view.scales[1].axis(True)}
+    axes["zaxis"] = axis(view.table.schema.target.name, 20)
+    for spec in axes.values():  # a scene's axes know fewer options than flat ones
+        del spec["automargin"]
+        spec |= {"title": {"text": spec["title"]["text"]}, "showbackground": False}
+    return {
+        **axes,
         "camera": {"eye": {"x": -1.05, "y": -1.4, "z": 0.85}, "center": {"z": -0.15}},
         "aspectmode": "manual",
+        "aspectratio": {"x": 1, "y": 1, "z": 0.65},
     }
-    scene |= {"aspectratio": {"x": 1, "y": 1, "z": 0.65}}
-    margin = dict.fromkeys("lrtb", 0)
-    data: list[Trace] = [surface, points]
-    if plane:
-        sheet = {
-            "x": cells.axes[0].edges[1:],
-            "y": cells.axes[1].edges[1:],
-            "z": plane.estimate(cells.x).reshape(cells.shape),
-        }
-        data.append(surface | sheet | {"colorscale": [[0, OTHER], [1, OTHER]], "opacity": 0.5})
-    return figure(
-        data, scene=scene, margin=margin, uirevision=1
-    ), "Each flat top is a leaf. Drag to turn." + view.note(cells)

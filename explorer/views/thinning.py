@@ -13,9 +13,8 @@ def thinned(scan: FeatureScan, most: int, keep: int = -1, by_value: bool = True)
     """
     if scan.scan.size <= most:
         return np.arange(scan.scan.size)
-    runs = [
-        (start, end) for start, end in ((0, scan.scan.turn), (scan.scan.turn, scan.scan.size)) if start < end
-    ]
+    turn, size = scan.scan.turn, scan.scan.size
+    runs = [(start, end) for start, end in ((0, turn), (turn, size)) if start < end]
     parts = max(2, most // len(runs) // (1 + by_value))
     picks = [np.array([scan.best, keep])]
     for start, end in runs:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 
 from explorer.engine.nodes import Stop
+from explorer.engine.weighing import standing
 from explorer.export.wording import count, number, prediction_text
 from explorer.views.inspection import Inspection
+from explorer.views.labels import feature_name
 from explorer.views.markup import bold, escaped, shortened
 from explorer.views.terms import terms
 
@@ -24,27 +26,29 @@ def verdict(look: Inspection, remedy: Mapping[str, float]) -> str:
     if look.taken is None:
         predicts = bold(shortened(prediction_text(look.tree, look.node), 60))
         return f"{bold('Leaf', 'rule')}, predicting {predicts}: {_why_leaf(look)} {_what_would(look, remedy)}"
-    search, settings, (j, k) = look.search, look.tree.settings, look.taken
-    falls = (
-        f"the {terms(search.method).score} falls from {number(search.error)} to {number(look.score(j, k))}"
-    )
-    gain = f"a gain {'ratio ' * search.method.ratio}of {bold(number(look.gain(j, k)))}"
+    return _why_split(look, *look.taken)
+
+
+def _why_split(look: Inspection, j: int, k: int) -> str:
+    search = look.search
     split = f"{'on' if search.scans[j].multiway else 'where'} {bold(look.test(j, k), 'best')}"
-    if look.tree.stop(look.node) == Stop.FORCED:
-        greedy = (
-            (
-                f" The search would take {escaped(look.test(*search.winner))}, "
-                f"gaining {number(look.gain(*search.winner))}."
-            )
-            if search.winner
-            else ""
-        )
-        return f"Split by hand {split}: {falls}, {gain}.{greedy}"
-    tie = ""
-    if tied := [shortened(search.scans[other].feature.name, 24) for other in search.tied]:
-        others = ", ".join(tied[:2]) + (f" and {len(tied) - 2} more" if len(tied) > 2 else "")
-        tie = f" It ties with {escaped(others)}; the earlier column wins."
-    return f"Split {split}: {falls}, {gain} ≥ tolS {number(settings.min_gain)}.{tie}"
+    falls = f"falls from {number(search.error)} to {number(look.score(j, k))}"
+    gain = f"a gain {'ratio ' * search.method.ratio}of {bold(number(look.gain(j, k)))}"
+    text = f"{split}: the {terms(search.method).score} {falls}, {gain}"
+    if look.tree.stop(look.node) != Stop.FORCED:
+        return f"Split {text} ≥ tolS {number(look.tree.settings.min_gain)}.{_ties(look)}"
+    if search.winner is None:
+        return f"Split by hand {text}."
+    greedy, gained = escaped(look.test(*search.winner)), number(look.gain(*search.winner))
+    return f"Split by hand {text}. The search would take {greedy}, gaining {gained}."
+
+
+def _ties(look: Inspection) -> str:
+    if not (tied := look.search.tied):
+        return ""
+    names = ", ".join(feature_name(look.tree.schema, j, 24) for j in tied[:2])
+    more = f" and {len(tied) - 2} more" if len(tied) > 2 else ""
+    return f" It ties with {escaped(names)}{more}; the earlier column wins."
 
 
 def _why_leaf(look: Inspection) -> str:
@@ -65,10 +69,8 @@ def _why_leaf(look: Inspection) -> str:
         case Stop.NO_GAIN:
             return "no feature gains any information, once numbers have paid for their many cuts."
         case Stop.MAX_LEAVES:
-            return (
-                "splits that gain more used up the maximum of "
-                f"{count(settings.max_leaves or 1, 'leaf', 'leaves')}."
-            )
+            leaves = count(settings.max_leaves or 1, "leaf", "leaves")
+            return f"splits that gain more used up the maximum of {leaves}."
         case Stop.PRUNED:
             return "its subtree was pruned away."
         case Stop.BY_HAND:
@@ -92,11 +94,10 @@ def against_best(look: Inspection, whose: str) -> str:
     forbidden = "" if scan.allowed[k] else " It leaves too few rows on one side for tolN."
     if search.winner is None:
         return f"{start}.{forbidden}"
-    best = look.gain(*search.winner)
-    if search.winner == (scan.index, k) or abs(best - gain) <= search.tie / search.unit:
+    stands = standing(search, scan.index, k)
+    if stands.as_good:
         return f"{start}: {bold('no split does better', 'best')}.{forbidden}"
-    share = f", which is {max(gain, 0) / best:.0%} of" if gain < best and best > 0 else ", against"
-    text = f"{start}{share} the {number(best)} of the search's {bold(look.test(*search.winner), 'best')}."
-    if scan.numeric and search.winner[0] == scan.index:
-        text += f" It is {count(abs(int(scan.left[k]) - int(scan.left[scan.best])), 'row')} away."
-    return text + forbidden
+    share = ", against" if stands.share is None else f", which is {stands.share:.0%} of"
+    best = f"{number(look.gain(*search.winner))} of the search's {bold(look.test(*search.winner), 'best')}"
+    away = "" if stands.rows_away is None else f" It is {count(stands.rows_away, 'row')} away."
+    return f"{start}{share} the {best}.{away}{forbidden}"

@@ -7,7 +7,7 @@ from engine.samples import mixed_table, numeric_table
 from sklearn.metrics import confusion_matrix
 
 from explorer.engine import grow
-from explorer.engine.comparing import bias_and_variance, differing_splits, moved_rows, root_splits
+from explorer.engine.comparing import bias_and_variance, differing_splits, moved_rows, root_winners
 from explorer.engine.methods import Settings
 from explorer.engine.scoring import (
     confusion,
@@ -31,7 +31,9 @@ def test_everything_below_a_different_split_differs():
     frame = numeric_table(0, 60)
     a, b = (grow(frame, "y", max_depth=2, cut=cut) for cut in ("observed", "midpoint"))
     assert [flags.sum() for flags in differing_splits(a, b)] == [3, 3]
-    assert root_splits([a, b])["threshold"].tolist() == [tree.nodes()["threshold"][0] for tree in (a, b)]
+    first, second = (int(tree.records["feature"][0]) for tree in (a, b))
+    stump = grow(pd.DataFrame({"x": [1, 2], "y": [0, 0]}), "y")
+    assert first == second and list(root_winners([stump, a, b]).items()) == [(first, [a, b]), (-1, [stump])]
 
 
 def test_moved_rows_come_largest_first():

@@ -39,7 +39,8 @@ def review_step(
     )
     before, after = count(tree.n_leaves, "leaf", "leaves"), without(tree, review.pruned).n_leaves
     fate, what = bold("Prune" if review.pruned[node] else "Keep", "best"), "split" if len(order) else "root"
-    text = f"{fate} this {what}. The whole pass takes {before} down to {bold(f'{after:,}')}."
+    outcome = f"takes {before} down to {bold(f'{after:,}')}" if after < tree.n_leaves else "prunes nothing"
+    text = f"{fate} this {what}. The whole pass {outcome}."
     help = "Make the final result the current tree on every page."
     panels = {
         "tree": ghosted(tree, stage, np.arange(tree.n_nodes) == node, notes, _NOTE),

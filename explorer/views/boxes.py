@@ -49,6 +49,7 @@ class Boxes:
     def __init__(self, tree: Tree, style: Style, note: Callable[[int], str] | None = None) -> None:
         self.tree, self.style, self.note = tree, style, note
         self._nodes = dict[tuple[int, bool], Box]()
+        self._branches = dict[int, dict[int, Condition]]()
         self._conditions = dict[tuple[int, ...], list[Box]]()
 
     @cached_property
@@ -62,9 +63,10 @@ class Boxes:
 
     def conditions(self, node: int, shown: Sequence[int]) -> list[Box]:
         """The labels on the edges to some of a node's children."""
+        if node not in self._branches:
+            self._branches[node] = dict(zip(self.tree.children(node), branches(self.tree, node), strict=True))
         if (key := tuple(shown)) not in self._conditions:
-            every = dict(zip(self.tree.children(node), branches(self.tree, node), strict=True))
-            self._conditions[key] = self._edge_boxes([every[child] for child in shown])
+            self._conditions[key] = self._edge_boxes([self._branches[node][child] for child in shown])
         return self._conditions[key]
 
     def more(self, hidden: int) -> Box:

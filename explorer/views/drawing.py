@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -36,9 +36,9 @@ class Outline(NamedTuple):
         return cls(0, {node: tree.children(node) for node in splits})
 
 
-def graph(tree: Tree, outline: Outline, note: Callable[[int], str] | None = None) -> graphviz.Digraph:
+def graph(tree: Tree, outline: Outline, boxes: Boxes | None = None) -> graphviz.Digraph:
     """The drawing. Node i has the id "n{i}" and the edge into it "e{i}", with the condition "c{i}"."""
-    dot, boxes, rows = _blank(), Boxes(tree, outline.style, note), tree.records["rows"]
+    dot, boxes, rows = _blank(), boxes or Boxes(tree, outline.style), tree.records["rows"]
 
     def add(name: str, box: Box) -> None:
         dot.node(name, id=name, **box.attributes)

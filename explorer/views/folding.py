@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
@@ -91,7 +91,7 @@ def _fitted(tree: Tree, room: Room, focus: int, note: str) -> Outline:
         return width <= room.width and (height <= room.height or shallow)
 
     for style in dict.fromkeys(styles):
-        boxes = Boxes(tree, style, lambda _: note)
+        boxes = _boxes(tree, style, note)
         if tree.n_leaves <= BRANCHES and fits(boxes, whole := Outline.whole(tree)):
             return whole._replace(style=style)
     return outline(tree, partial(fits, boxes), focus)._replace(style=style)
@@ -117,6 +117,11 @@ def _remembered(tree: Tree, key: tuple[Any, ...], make: Callable[[], T]) -> T:
     return found
 
 
+def _boxes(tree: Tree, style: Style, note: str) -> Boxes:
+    """With one note on every split. They hold the tree weakly, or being kept would keep it alive."""
+    return _remembered(tree, (style, note), lambda: Boxes(proxy(tree), style, lambda _: note))
+
+
 def readable(
     tree: Tree, room: Room, focus: int = 0, folds: Mapping[int, int] | None = None, notes: Notes | None = None
 ) -> tuple[Outline, str]:
@@ -124,20 +129,20 @@ def readable(
 
     The picture keeps still while `focus` moves among the nodes that it shows anyway.
     """
-    usual, note = (notes.usual, notes.of) if notes else ("", None)
+    usual = notes.usual if notes else ""
 
     def fitted(around: int) -> Outline:
         return _remembered(tree, (room, around, usual), lambda: _fitted(tree, room, around, usual))
 
-    part = fitted(0)
-    if focus not in (part.opened if tree.records["children"][focus] else part.nodes):
-        part = fitted(focus)
+    part, children = fitted(0), tree.records["children"]
+    if focus not in (part.opened if children[focus] else part.nodes):
+        parent = int(tree.shape.parent[focus])  # a two-way split's outline serves its leaves too
+        part = fitted(parent if not children[focus] and children[parent] == 2 else focus)
     if folds:
         part = _refolded(tree, part, folds, focus)
-    said = tuple(map(note, part.nodes)) if note else ()
-    return part, _remembered(
-        tree, (tuple(part.nodes), said, part.style), lambda: svg(graph(tree, part, note))
-    )
+    boxes = Boxes(tree, part.style, notes.of) if notes else _boxes(tree, part.style, "")
+    key = tuple(part.nodes), tuple(map(notes.of, part.nodes)) if notes else (), part.style
+    return part, _remembered(tree, key, lambda: svg(graph(tree, part, boxes)))
 
 
 def folded_note(tree: Tree, part: Outline) -> str:

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from explorer.engine.conditions import Condition, rule_for
 from explorer.engine.table import Schema
 from explorer.engine.tree import Tree
-from explorer.export.wording import edge_text, label, rule_text
+from explorer.export.wording import condition_text, edge_text, label, rule_text
 from explorer.views.markup import clipped, is_wide, name_cell, shortened, width
 
 _ASIDE = re.compile(r"(?<=\S)\s*[(（【][^()（）【】]*[)）】]$")
@@ -76,12 +76,18 @@ def feature_cell(schema: Schema, j: int) -> str:
 
 
 def short_rule(tree: Tree, node: int, most: int) -> str:
-    """The conditions that lead to a node in the width `most`, with terse names if they need them."""
+    """The conditions that lead to a node in the width `most`, put tersely if they need it."""
     rule = rule_for(tree, node)
     if width(text := rule_text(rule, 3)) > most:
-        terse = [replace(c, feature=replace(c.feature, name=terse_name(tree.schema, c.index))) for c in rule]
-        text = rule_text(terse, 3)
+        text = "; ".join(terse_condition(tree.schema, condition) for condition in rule)
     return shortened(text, most)
+
+
+def terse_condition(schema: Schema, condition: Condition) -> str:
+    name = terse_name(schema, condition.index, 18)
+    if len(condition.codes) > 1:
+        return f"{name}: {edge_label(condition, 26)}"
+    return condition_text(replace(condition, feature=replace(condition.feature, name=name)))
 
 
 def edge_label(condition: Condition, most: int) -> str:

@@ -9,7 +9,7 @@ from explorer.engine.conditions import candidate_branches
 from explorer.engine.sides import Sides
 from explorer.export.wording import count, number, target_text
 from explorer.views.inspection import Inspection
-from explorer.views.labels import edge_label, terse_name
+from explorer.views.labels import terse_condition
 from explorer.views.markup import escaped, shortened, width
 from explorer.views.palette import class_colour
 from explorer.views.terms import terms
@@ -65,4 +65,4 @@ def group_name(look: Inspection, k: int) -> str:
     scan = look.scan
     if width(text := look.test(scan.index, k)) <= _NAME:
         return text
-    return f"{terse_name(look.tree.schema, scan.index, 18)}: {edge_label(candidate_branches(scan, k)[0], 26)}"
+    return terse_condition(look.tree.schema, candidate_branches(scan, k)[0])

@@ -1,4 +1,5 @@
 import re
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -56,3 +57,11 @@ def test_the_shape_keeps_still_while_the_notes_change():
 
 def test_a_lone_root_is_drawn():
     assert readable(houses(max_depth=0), TALL)[0].nodes == [0]
+
+
+def test_kept_drawings_do_not_keep_their_tree_alive():
+    tree = houses(max_leaves=40)
+    readable(tree, HALF, tree.n_nodes - 1)
+    alive = weakref.ref(tree)
+    del tree
+    assert alive() is None

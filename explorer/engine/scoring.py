@@ -59,6 +59,12 @@ def savings(tree: Tree, losses: Floats) -> Floats:
     return np.where(tree.records["children"] > 0, losses - below, 0.0)
 
 
+def gains_per_row(tree: Tree, held: Table) -> tuple[Floats, Floats]:
+    """How far each split lowers the mean loss of the training rows, and that of the held-out rows."""
+    training = savings(tree, training_losses(tree)) / tree.records["rows"][0]
+    return training, savings(tree, held_out_losses(tree, held)) / held.n_rows
+
+
 def confusion(table: Table, predicted: Floats) -> Ints:
     """Actual × predicted classes. Rows of a class that training never saw come in a last row."""
     classes = len(table.schema.classes)

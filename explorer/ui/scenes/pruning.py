@@ -12,14 +12,16 @@ from explorer.engine.pruning import (
     review_pessimistic,
     round_alpha,
 )
-from explorer.engine.scoring import held_out_losses, rows_reaching, savings, training_losses
+from explorer.engine.scoring import gains_per_row, rows_reaching, training_losses
 from explorer.ui import canvas
 from explorer.ui.scenes import folds_of, scene, stages, unfold
 from explorer.ui.validation import validated_path
 from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
 from explorer.views.board import Board
-from explorer.views.pruning import gains_board, path_board, path_step, review_step
+from explorer.views.bottom_up import review_step
+from explorer.views.held_out_gains import gains_board
+from explorer.views.weakest_link import path_board, path_step
 
 
 def _act(visit: Visit) -> canvas.Action:
@@ -72,10 +74,7 @@ def held_out_gains(visit: Visit, work: Workspace) -> None:
         whose = f"{held.n_rows:,} rows kept back from this tree, since there are no test rows"
     if not held.n_rows:
         raise InputError("There are too few rows to hold any out.")
-    training = savings(tree, training_losses(tree)) / work.table.n_rows
-    gains = work.keep(
-        ("held gains", work.tree_key), lambda: savings(tree, held_out_losses(tree, held)) / held.n_rows
-    )
+    training, gains = work.keep(("held gains", work.tree_key), lambda: gains_per_row(tree, held))
     folds = folds_of(visit, "gains", work)
 
     def act(action: str, value: Any, step: int) -> None:

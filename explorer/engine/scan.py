@@ -11,7 +11,7 @@ import numpy as np
 from explorer.engine import heap
 from explorer.engine.compiled import Floats, Ints, compile_methods, copy, inline
 from explorer.engine.entries import ID, MISSING, rank
-from explorer.engine.memory import scratch
+from explorer.engine.memory import AHEAD, fetching_until, scratch
 
 THRESHOLDS, ORDERED, SUBSETS, MULTIWAY = range(4)
 MOST_FOR_SUBSETS = 8
@@ -56,6 +56,9 @@ class Criterion(Protocol):
 
     def begin_sweep(self, entries: Ints) -> Any:
         """The running sums of a sweep over `entries`, with every row still on the right."""
+
+    def foresee_row(self, row: int) -> None:
+        """Prefetch what `move_left` will read of this row."""
 
     def move_left(self, sums: Any, row: int) -> Any:
         """The running sums once one more row has crossed to the left."""
@@ -138,8 +141,10 @@ def _sweep(
     """
     rows, best = len(entries), -np.inf
     sums = criterion.begin_sweep(entries)
-    last = entries[0]
+    last, far = entries[0], fetching_until(rows)
     for left in range(1, rows):
+        if left < far:
+            criterion.foresee_row(entries[(left + AHEAD) & ID] & ID)
         sums = criterion.move_left(sums, last & ID)
         entry = entries[left & ID]
         gain, kept = criterion.cut_gain(sums, left, rows), int(((entry ^ last) > ID) & (left > skip))

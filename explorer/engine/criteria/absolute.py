@@ -51,6 +51,9 @@ class Absolute(_Arrays):
     def begin_sweep(self, entries: Ints) -> tuple[int, int]:
         return _savings(self, entries, 0), _savings(self, entries, 1)
 
+    def foresee_row(self, row: int) -> None:
+        """The sweep reads no row: `begin_sweep` has done that."""
+
     def move_left(self, sums: tuple[int, int], row: int) -> tuple[int, int]:
         return sums
 

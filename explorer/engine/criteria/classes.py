@@ -11,6 +11,7 @@ import numpy as np
 
 from explorer.engine.compiled import Floats, Ints, inline
 from explorer.engine.entries import ID
+from explorer.engine.memory import prefetch
 from explorer.engine.scan import N_SUBSETS, scan_tallied
 from explorer.engine.table import Table
 
@@ -38,6 +39,9 @@ class Counts(_Arrays):
         return cls(
             np.empty(rows, np.uint16), local, code, total, left, found, room, np.empty(0, np.int64), 1.0
         )
+
+    def foresee_row(self, row: int) -> None:
+        prefetch(self.label, row)
 
     def target_lean(self, row: int) -> float:
         """Categories go in order of their share of the majority class, which is exact for two classes."""

@@ -13,6 +13,7 @@ from explorer import limits
 from explorer.engine.compiled import Floats, Ints, inline, kernel
 from explorer.engine.criteria.squared import centre
 from explorer.engine.entries import ID
+from explorer.engine.memory import prefetch
 from explorer.engine.scan import scan_ordered
 from explorer.engine.table import Table, frozen
 
@@ -69,6 +70,9 @@ class Linear(_Arrays):
         for i in range(len(entries) - 1, -1, -1):
             self.rest[i] = error = error + _include(self, entries[i] & ID)
         return _clear(self)
+
+    def foresee_row(self, row: int) -> None:
+        prefetch(self.design[row], 0)
 
     def move_left(self, sums: float, row: int) -> float:
         return sums + _include(self, row)

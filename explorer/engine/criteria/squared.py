@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.engine.compiled import Floats, Ints, inline
 from explorer.engine.entries import ID
-from explorer.engine.memory import scratch
+from explorer.engine.memory import prefetch, scratch
 from explorer.engine.scan import N_SUBSETS, scan_tallied
 from explorer.engine.table import Table
 
@@ -51,6 +51,9 @@ class Squared(_Arrays):
 
     def begin_sweep(self, entries: Ints) -> float:
         return 0.0
+
+    def foresee_row(self, row: int) -> None:
+        prefetch(self.residual, row)
 
     def move_left(self, sums: float, row: int) -> float:
         return sums + self.residual[row]

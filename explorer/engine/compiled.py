@@ -22,6 +22,7 @@ Records = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+INLINED: Any = {"forceinline": True, **_OPTIONS}
 _SOURCE = hashlib.sha256(b"".join(p.read_bytes() for p in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
@@ -37,7 +38,7 @@ def kernel(function: F) -> F:
 
 def inline(function: F) -> F:
     """Compile a function into the kernels that call it. From Python it is an ordinary function."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(F, register_jitable(**INLINED)(function))
 
 
 @inline
@@ -58,7 +59,7 @@ def compile_methods(protocol: type) -> None:
             return getattr(self.instance_class, name, None)
 
         find.__signature__ = inspect.signature(getattr(protocol, name))  # type: ignore[attr-defined]
-        options: dict[str, Any] = {"strict": False, "jit_options": {"forceinline": True, **_OPTIONS}}
+        options: dict[str, Any] = {"strict": False, "jit_options": INLINED}
         overload_method(numba.types.BaseNamedTuple, name, **options)(find)
 
     for name in vars(protocol):

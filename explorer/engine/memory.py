@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numpy.typing import DTypeLike, NDArray
 
-from explorer.engine.compiled import inline
+from explorer.engine.compiled import INLINED, inline
 
 AHEAD = 64  # rows between asking for a value and reading it
 _CACHED = 2**16  # rows of a node that the processor's cache holds anyway
@@ -56,6 +56,6 @@ def _hint(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.intp), emit
 
 
-@overload(prefetch, jit_options={"forceinline": True, "_nrt": False}, strict=False)
+@overload(prefetch, jit_options=INLINED, strict=False)
 def _compiled_prefetch(array: Any, index: Any) -> Any:
-    return lambda array, index: _hint(array, index)
+    return lambda array, index: _hint(array, index)  # type: ignore[call-arg]

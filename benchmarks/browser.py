@@ -70,7 +70,7 @@ def _slide(page: Page, shown: str, reach: int) -> float:
     """Clicks along the tolS slider, each on a new value, `reach` ms after the pointer gets there."""
     slider = page.locator("[data-testid=stSlider]").first.bounding_box()
     assert slider
-    places = (0.8, 0.36, 0.66) if reach else (0.47, 0.92, 0.57)
+    places = (0.8, 0.36, 0.66, 0.22, 0.96) if reach else (0.47, 0.9, 0.57, 0.15, 0.73)
 
     def click(turn: int) -> None:
         page.mouse.move(slider["x"] + places[turn] * slider["width"], slider["y"] + slider["height"] - 19)

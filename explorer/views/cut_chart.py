@@ -132,7 +132,8 @@ def _curves(look: Inspection, ks: Ints, x: Floats, scores: Floats) -> list[Trace
             traces.append(dots(x[allowed], scores[allowed], INK, size, **below))
         traces.append(dots(x[run & ~allowed], scores[run & ~allowed], FAINT, size, **below))
     best = ks == scan.best
-    return [*traces, dots(x[best], scores[best], BEST, 12, **below)]
+    traces.append(dots(x[best], scores[best], BEST, 12, **below))
+    return [trace for trace in traces if len(trace["x"])]  # plotly takes its time even over an empty one
 
 
 def _score_range(look: Inspection, scores: Floats) -> tuple[float, float]:

@@ -1,6 +1,8 @@
 // Streamlit's sliders report only on release. So the boards for the value under the pointer and for its
 // neighbours are fetched ahead, and shown as the thumb reaches them. The real answer follows on release.
 
+const AIMING = ["pointermove", "pointerdown", "focusin"]; // a finger arrives with no move
+
 export class Previews {
   constructor(host) {
     Object.assign(this, { host, boards: new Map(), watcher: new MutationObserver(() => this.follow()) });
@@ -11,7 +13,7 @@ export class Previews {
       this.near = slider && { x: clientX ?? this.near?.x };
       this.fetch();
     };
-    for (const event of ["pointermove", "focusin"]) document.addEventListener(event, this.notice, true);
+    for (const event of AIMING) document.addEventListener(event, this.notice, true);
   }
 
   watch(slider) {
@@ -68,6 +70,6 @@ export class Previews {
   remove() {
     this.offer = null;
     this.watcher.disconnect();
-    for (const event of ["pointermove", "focusin"]) document.removeEventListener(event, this.notice, true);
+    for (const event of AIMING) document.removeEventListener(event, this.notice, true);
   }
 }

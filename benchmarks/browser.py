@@ -68,12 +68,12 @@ def _keys(page: Page, *keys: str) -> Callable[[int], None]:
 
 def _slide(page: Page, shown: str, reach: int) -> float:
     """Clicks along the tolS slider, each on a new value, `reach` ms after the pointer gets there."""
-    slider = page.locator("[data-testid=stSlider]").first.bounding_box()
+    slider = page.locator(".slider input, [data-testid=stSlider] [role=group]").first.bounding_box()
     assert slider
     places = (0.8, 0.36, 0.66, 0.22, 0.96) if reach else (0.47, 0.9, 0.57, 0.15, 0.73)
 
     def click(turn: int) -> None:
-        page.mouse.move(slider["x"] + places[turn] * slider["width"], slider["y"] + slider["height"] - 19)
+        page.mouse.move(slider["x"] + places[turn] * slider["width"], slider["y"] + slider["height"] / 2)
         page.wait_for_timeout(reach)
         page.mouse.down()
         page.mouse.up()

@@ -35,6 +35,9 @@ class Student:
         self.socket, self.rows, self.turn = socket, 200 + number, 0
         self.board: dict[str, Any] = {}
 
+    async def receive(self) -> ForwardMsg:
+        return ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 60))
+
     async def run(self, fragment: str = "", **widget: Any) -> float:
         message, began = BackMsg(), time.perf_counter()
         message.rerun_script.query_string = f"data=staircase&rows={self.rows}&min_gain=0.1"
@@ -42,13 +45,12 @@ class Student:
         if widget:
             message.rerun_script.widget_states.widgets.add(**widget)
         await self.socket.send(message.SerializeToString())
-        while (answer := ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 60))).WhichOneof(
-            "type"
-        ) != "script_finished":
+        while not (answer := await self.receive()).HasField("script_finished"):
             element = answer.delta.new_element
             assert not element.HasField("exception"), element.exception.message
-            if element.slider.label.endswith("(tolS)"):
-                self.slider = element.slider
+            if element.bidi_component.id.endswith("sliders"):
+                self.sliders = element.bidi_component.id
+                self.gains = json.loads(element.bidi_component.json)["sliders"]["min_gain"]["values"]
             if element.bidi_component.id.endswith("search"):
                 self.canvas, self.fragment = element.bidi_component.id, answer.delta.fragment_id
                 self.board = json.loads(element.bidi_component.json)
@@ -65,9 +67,11 @@ class Student:
         return await self.run(self.fragment, id=self.canvas, json_value=json.dumps({"go": request}))
 
     async def slide(self, dice: random.Random) -> None:
-        await self.run(
-            id=self.slider.id, string_array_value={"data": [dice.choice(self.slider.options[1:6])]}
-        )
+        self.turn += 1
+        gain = dice.choice(self.gains[1:6])
+        report = {"turn": self.turn, "values": {"min_gain": gain}}
+        await self.run(id=self.sliders, json_value=json.dumps({"set": report}))
+        assert f"min_gain={gain}&" in self.board["address"]
 
 
 async def _attend(url: str, number: int, seconds: float, pause: float) -> list[float]:

@@ -44,12 +44,16 @@ def visit_with(frame, **values):
     return Visit({"data": "upload", **values}, [], upload)
 
 
+def canvases(app):
+    """What each of the page's canvases was sent."""
+    return [json.loads(part.proto.json or part.proto.mixed.json) for part in app.get("bidi_component")]
+
+
 def panels(app):
     """Every panel that the page's canvases were sent, by name."""
     found = {}
-    for element in app.get("bidi_component"):
-        data = json.loads(element.proto.json or element.proto.mixed.json)
-        for board in [data.get("board"), *data["steps"].values()]:
+    for data in canvases(app):
+        for board in [data.get("board"), *data.get("steps", {}).values()]:
             found |= {name: json.loads(panel) for name, panel in (board or {"panels": {}})["panels"].items()}
     found.pop("bar", None)
     return found

@@ -38,6 +38,12 @@ def point_in(page, name, across, down):
     return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
 
+def on_slider(page, title, across):
+    """Page coordinates of a place along a slider, given as a share of its length."""
+    box = page.get_by_role("slider", name=title).bounding_box()
+    return box["x"] + 2 + across * (box["width"] - 4), box["y"] + box["height"] / 2
+
+
 def upload(page, name, content):
     page.locator("input[type=file]").set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": content}

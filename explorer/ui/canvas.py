@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from explorer.ui import previews
-from explorer.ui.choices import changed
-from explorer.ui.ladders import ladder, rung_text
+from explorer.ui.choices import changed, parse
 from explorer.ui.visit import Visit, current
 from explorer.ui.workspace import GROWN_WHOLE, Workspace
 from explorer.views.board import Board, to_json
@@ -76,7 +75,7 @@ def show(
     if (board or steps) and not known:
         data["board"] = _packed(board if callable(board) else lambda: board or {"panels": {}})
     if preview and visit.work.table.x.size <= GROWN_WHOLE and visit["member"] is None:
-        data["previews"] = _previews(key, visit, preview)
+        data["previews"] = _offer(key, visit, preview)
 
     def on_go() -> None:
         request = visit.scratch[key, "request"] = st.session_state[key]["go"]
@@ -91,24 +90,40 @@ def show(
         if any(before.get(name) != visit.values.get(name) for name in {*before, *visit.values} - {*_LOCAL}):
             st.rerun()
 
+    _mount(key, data, on_go_change=on_go, on_act_change=on_act)
+
+
+def sliders(
+    key: str, specs: Mapping[str, Mapping[str, Any]], store: Callable[[dict[str, Any]], None]
+) -> None:
+    """Each slider has a `title`, `help`, `values` with their `labels`, and the place that it is `at`."""
+    scratch = current().scratch
+
+    def on_set() -> None:
+        report = st.session_state[key]["set"]
+        if report["turn"] != scratch.get((key, "turn")):  # the browser repeats its last with every request
+            scratch[key, "turn"] = report["turn"]
+            store(report["values"])
+
+    _mount(key, {"sliders": specs, "answers": scratch.get((key, "turn"))}, on_set_change=on_set)
+
+
+def _mount(key: str, data: Mapping[str, Any], **callbacks: Any) -> None:
     component = st.components.v2.component("canvas", js=asset("loader.js"), isolate_styles=False)
-    component(key=key, data=data, on_go_change=on_go, on_act_change=on_act)
+    component(key=key, data=data, **callbacks)
 
 
-def _previews(key: str, visit: Visit, preview: Callable[[Workspace], Board]) -> dict[str, Any]:
-    """Each slider's labels, and the ticket with which the browser can fetch the board for any of them."""
+def _offer(key: str, visit: Visit, preview: Callable[[Workspace], Board]) -> dict[str, Any]:
+    """The sliders' settings, and the ticket with which the browser can fetch the board for other values."""
     work = visit.work
-    rungs = {name: {rung_text(value): value for value in ladder(work, name)} for name in SETTINGS}
 
-    def make(name: str, label: str) -> dict[str, Any] | None:
-        if label not in rungs.get(name, ()):
-            return None
-        values = changed(work.values, work.with_place({name: rungs[name][label]}))
+    def make(query: Mapping[str, str]) -> dict[str, Any]:
+        changes = {name: parse(name, query[name]) for name in SETTINGS if name in query}
+        values = changed(work.values, work.with_place(changes))
         return _packed(preview, Workspace(values, work.source, work.private))
 
     basis = work.source.key, work.values, visit.scratch["page"]
     if visit.scratch.get((key, "offer"), [None])[0] != basis:
         visit.scratch[key, "offer"] = basis, previews.Offer(make)
-    now = {name: rung_text(getattr(work.settings, name)) for name in rungs}
-    labels = {name: list(rungs[name]) for name in rungs}
-    return {"ticket": visit.scratch[key, "offer"][1].ticket, "labels": labels, "now": now}
+    now = {name: getattr(work.settings, name) for name in SETTINGS}
+    return {"ticket": visit.scratch[key, "offer"][1].ticket, "now": now}

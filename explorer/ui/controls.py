@@ -1,16 +1,18 @@
 """Widgets that show one of the visitor's choices and change it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from explorer.engine.methods import METHODS
-from explorer.ui.ladders import NO_LIMIT, ladder, rung_text
+from explorer.ui import canvas
+from explorer.ui.ladders import ladder
 from explorer.ui.visit import current
 from explorer.ui.workspace import Workspace
-from explorer.views.terms import SETTINGS, TERMS, terms
+from explorer.views.terms import SETTINGS, TERMS, setting_text, terms
 
+NO_LIMIT = "no limit"
 HELP = {
     "min_gain": "A split must lower the error by at least this much.",
     "min_leaf": "Each side of a split must keep at least this many rows.",
@@ -69,16 +71,25 @@ def method_menu(work: Workspace, key: str = "") -> None:
     )
 
 
-def setting_slider(work: Workspace, name: str, key: str = "") -> None:
-    options = [NO_LIMIT if value is None else value for value in ladder(work, name)]
-    now = getattr(work.settings, name)
+def setting_sliders(work: Workspace, names: Iterable[str], key: str) -> None:
+    def store(values: dict[str, Any]) -> None:
+        if "min_gain" in values:  # JavaScript writes 1.0 as 1
+            values["min_gain"] = float(values["min_gain"])
+        current().choose(**values)
+
+    canvas.sliders(key, {name: _slider(work, name) for name in names}, store)
+
+
+def _slider(work: Workspace, name: str) -> dict[str, Any]:
+    values = ladder(work, name)
     unit = f" Its unit is {terms(work.method).gain}." if name == "min_gain" else ""
-
-    def store(value: Any) -> None:
-        current().choose(**{name: None if value == NO_LIMIT else value})
-
-    binding = bound(name, NO_LIMIT if now is None else now, key, store)
-    st.select_slider(SETTINGS[name], options, format_func=rung_text, help=HELP[name] + unit, **binding)
+    return {
+        "title": SETTINGS[name],
+        "help": HELP[name] + unit,
+        "values": values,
+        "labels": [NO_LIMIT if value is None else setting_text(value) for value in values],
+        "at": values.index(getattr(work.settings, name)),
+    }
 
 
 def setting_box(work: Workspace, name: str) -> None:

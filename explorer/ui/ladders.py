@@ -4,9 +4,7 @@ import math
 from typing import Any
 
 from explorer.ui.workspace import Workspace
-from explorer.views.terms import setting_text
 
-NO_LIMIT = "no limit"
 _LEAF_ROWS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 50_000)
 _LIMITS = {
     "max_depth": (*range(11), 12, 15, 20, 30),
@@ -33,7 +31,3 @@ def _gains(work: Workspace) -> list[float]:
     powers = range(math.floor(math.log10(least)), math.floor(math.log10(most)) + 2)
     rungs = (float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5))
     return [rung for rung in rungs if rung <= 2.5 * most]
-
-
-def rung_text(value: Any) -> str:
-    return NO_LIMIT if value in (None, NO_LIMIT) else setting_text(value)

@@ -1,10 +1,10 @@
 """Boards for settings that a visitor is about to choose, served by a plain request.
 
-Streamlit's sliders report only on release, and a rerun costs more than the board itself.
+A rerun of the page would cost several times what the board itself does.
 """
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -17,7 +17,7 @@ from explorer import InputError
 class Offer:
     """Makes boards for whoever has its ticket, as long as a visitor's session holds on to it."""
 
-    def __init__(self, make: Callable[[str, str], dict[str, Any] | None]) -> None:
+    def __init__(self, make: Callable[[Mapping[str, str]], dict[str, Any]]) -> None:
         self.make, self.ticket = make, secrets.token_urlsafe()
         _OFFERS[self.ticket] = self
 
@@ -26,10 +26,10 @@ _OFFERS: WeakValueDictionary[str, Offer] = WeakValueDictionary()
 
 
 def answer(request: Request) -> Response:
-    """The board for one label of one slider, or null. A header keeps the ticket out of proxies' logs."""
-    offer, query = _OFFERS.get(request.headers.get("x-ticket", "")), request.query_params
+    """The board for the query's settings, or null. A header keeps the ticket out of proxies' logs."""
+    offer = _OFFERS.get(request.headers.get("x-ticket", ""))
     try:
-        board = offer.make(query.get("slider", ""), query.get("label", "")) if offer else None
+        board = offer.make(request.query_params) if offer else None
     except InputError:  # the page will explain, should the visitor let go there
         board = None
     return JSONResponse(board, headers={"Cache-Control": "no-store"})

@@ -7,7 +7,7 @@ import streamlit as st
 from explorer import InputError
 from explorer.tables import DATASETS
 from explorer.ui.choices import OWN_DATA
-from explorer.ui.controls import bound, method_menu, setting_box, setting_slider
+from explorer.ui.controls import bound, method_menu, setting_box, setting_sliders
 from explorer.ui.presenting import toolbar
 from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
@@ -37,8 +37,7 @@ def sidebar(visit: Visit) -> None:
 def _settings(visit: Visit, work: Workspace) -> None:
     st.caption(for_markdown(work.source.story))
     method_menu(work)
-    for name in SETTINGS:
-        setting_slider(work, name)
+    setting_sliders(work, SETTINGS, "sliders")
     st.caption(f"tolS is in {terms(work.method).gain}.")
     with (more := st.popover("Exact values", width="stretch", key="exact", on_change="rerun")):
         if more.open:

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from apps import panels, run
+from apps import canvases, panels, run
 
 from explorer import InputError
 from explorer.ui.curriculum import built_in_lessons, read_lessons
@@ -22,7 +22,7 @@ def test_every_step_shows_its_picture_and_its_numbers(name):
         assert app.session_state["visit"]["step"] == number
         assert panels(app)
         assert not re.search(r"[{–]|\(none\)", words(app))
-        assert len(app.select_slider) + len(app.selectbox) == len(step.controls)
+        assert sum("sliders" in data for data in canvases(app)) + len(app.selectbox) == len(step.controls)
         app.button(key="onward").click().run()
     assert app.session_state["visit"]["lesson"] is None
 

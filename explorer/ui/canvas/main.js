@@ -6,22 +6,18 @@ import { Panel } from "./panel.js";
 import { Player } from "./player.js";
 import { Previews } from "./previews.js";
 import { plotlyReady } from "./plot.js";
+import { Sliders } from "./sliders.js";
 
 const KEPT = 60; // steps held in memory
 const boards = new WeakMap();
 
-// A slider that was moved by pointer gives the keys back, so that the arrows step again.
-document.addEventListener("pointerup", () =>
-  setTimeout(() => document.activeElement.closest("[data-testid=stSlider]") && document.activeElement.blur(), 100),
-);
-
 export async function render(component) {
   const { parentElement: parent, data } = component;
   showAddress(data.address);
-  if (!data.board && !data.count) return;
-  if (data.below !== null) await plotlyReady;
+  if (!data.board && !data.count && !data.sliders) return;
+  if (!data.sliders && data.below !== null) await plotlyReady;
   if (!parent.isConnected) return;
-  if (!boards.has(parent)) boards.set(parent, new Board(parent));
+  if (!boards.has(parent)) boards.set(parent, new (data.sliders ? Sliders : Board)(parent));
   boards.get(parent).receive(component);
 }
 

@@ -98,6 +98,6 @@ export class Plot {
 
   remove() {
     this.pointer.stop();
-    Plotly.purge(this.graph);
+    setTimeout(() => Plotly.purge(this.graph)); // a drawing may still have promises to keep
   }
 }

@@ -1,26 +1,17 @@
-// Streamlit's sliders report only on release. So the boards for the value under the pointer and for its
-// neighbours are fetched ahead, and shown as the thumb reaches them. The real answer follows on release.
-
-const AIMING = ["pointermove", "pointerdown", "focusin"]; // a finger arrives with no move
+// The boards for the values that a slider may reach next are fetched ahead, and shown as its thumb gets there.
+// The real board follows once the slider has reported to Python.
 
 export class Previews {
   constructor(host) {
-    Object.assign(this, { host, boards: new Map(), watcher: new MutationObserver(() => this.follow()) });
-    this.notice = ({ target, buttons, clientX }) => {
-      const slider = buttons && this.near ? this.slider : target.closest?.("[data-testid=stSlider]");
-      if (slider && slider !== this.slider) this.watch(slider);
-      // A slider that a click focuses is still aimed at where the pointer is.
-      this.near = slider && { x: clientX ?? this.near?.x };
-      this.fetch();
+    Object.assign(this, { host, boards: new Map(), shown: null });
+    this.notice = (event) => {
+      const { name, moved, likely } = event.detail;
+      if (name !== this.slide?.name && moved === undefined && !likely.length) return;
+      this.slide = event.detail;
+      if (this.offer) event.preventDefault(); // which tells the slider that it is followed
+      this.follow();
     };
-    for (const event of AIMING) document.addEventListener(event, this.notice, true);
-  }
-
-  watch(slider) {
-    this.slider = slider;
-    this.name = slider.closest("[class*=st-key-]").className.match(/st-key-(\w+)-/)?.[1];
-    this.watcher.disconnect();
-    this.watcher.observe(slider, { subtree: true, characterData: true, childList: true });
+    document.addEventListener("slide", this.notice);
   }
 
   receive(offer) {
@@ -29,47 +20,36 @@ export class Previews {
     this.fetch();
   }
 
-  thumb() {
-    return this.slider?.querySelector("[data-testid=stSliderThumbValue]")?.textContent.trim();
+  query(value) {
+    return `${new URLSearchParams({ [this.slide.name]: JSON.stringify(value) })}`;
   }
 
   follow() {
-    const back = this.thumb() === this.offer?.now[this.name];
-    const board = back ? null : (this.boards.get(`${this.name} ${this.thumb()}`) ?? this.shown);
-    if (board !== this.shown) {
-      this.shown = board;
-      this.host.paint();
-    }
-    this.fetch();
-  }
-
-  // The label that is lacking most, of the thumb's, the pointer's, and their neighbours.
-  wanted() {
-    const labels = this.near && this.slider.isConnected && this.offer?.labels[this.name];
-    if (!labels) return undefined;
-    const { left, width } = this.slider.querySelector("[data-orientation] [data-orientation]").getBoundingClientRect();
-    const thumb = labels.indexOf(this.thumb());
-    const aim = this.near.x ? Math.round(((this.near.x - left) / width) * (labels.length - 1)) : thumb;
-    const lacks = (label) => label && label !== this.offer.now[this.name] && !this.boards.has(`${this.name} ${label}`);
-    return [thumb, aim, aim - 1, aim + 1].map((place) => labels[place]).find(lacks);
+    if (!this.offer || !this.slide) return;
+    const { name, moved } = this.slide;
+    const board = moved === this.offer.now[name] ? null : (this.boards.get(this.query(moved)) ?? this.shown);
+    if (board === this.shown) return void this.fetch();
+    this.shown = board;
+    this.host.paint();
+    requestAnimationFrame(() => setTimeout(() => this.fetch())); // the server may share this machine's cores
   }
 
   // One request is out at a time, so a quick drag skips values and never queues them.
   async fetch() {
-    const label = !this.busy && this.wanted();
-    if (!label) return;
-    const { boards, name } = this;
-    const url = new URL(`preview?${new URLSearchParams({ slider: name, label })}`, import.meta.url);
+    if (this.busy || !this.offer || !this.slide) return;
+    const [{ name, moved, likely }, { now, ticket }, boards] = [this.slide, this.offer, this.boards];
+    const wanted = [moved, ...likely].filter((value) => value !== undefined && value !== now[name]);
+    const query = wanted.map((value) => this.query(value)).find((asked) => !boards.has(asked));
+    if (!query) return;
     this.busy = true;
-    const reply = fetch(url, { headers: { "X-Ticket": this.offer.ticket } });
-    boards.set(`${name} ${label}`, await reply.then((answer) => answer.json()).catch(() => null));
+    const reply = fetch(new URL(`preview?${query}`, import.meta.url), { headers: { "X-Ticket": ticket } });
+    boards.set(query, await reply.then((answer) => answer.json()).catch(() => null));
     this.busy = false;
-    if (this.offer) this.follow();
+    this.follow();
   }
 
   remove() {
     this.offer = null;
-    this.watcher.disconnect();
-    for (const event of AIMING) document.removeEventListener(event, this.notice, true);
+    document.removeEventListener("slide", this.notice);
   }
 }

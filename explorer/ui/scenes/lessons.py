@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from explorer.ui.choices import FIELDS, VISITOR, changed
-from explorer.ui.controls import method_menu, setting_slider
+from explorer.ui.controls import method_menu, setting_sliders
 from explorer.ui.curriculum import Lesson, Step
 from explorer.ui.facts import filled
 from explorer.ui.presenting import toolbar
@@ -118,9 +118,9 @@ def lesson_step(visit: Visit, step: Step) -> None:
     with st.container(horizontal=True, wrap=False, gap="medium", vertical_alignment="center", key="lesson"):
         st.html(f'<p class="lesson">{text}</p>', width="stretch")
         for name in step.controls:
-            with st.container(width=200):
+            with st.container(width=260 if visit["present"] else 210):
                 if name == "method":
                     method_menu(work, "lesson")
                 else:
-                    setting_slider(work, name, "lesson")
+                    setting_sliders(work, [name], f"lesson-{name}")
     PICTURES[step.show]()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from explorer.ui.controls import bound
+from explorer.ui.controls import among, bound
 from explorer.ui.scenes import data
 from explorer.ui.scenes.sketch import sketch
 from explorer.ui.visit import current, explained
@@ -16,10 +16,9 @@ if visit["data"] == "drawn":
     with st.container(horizontal=True, vertical_alignment="center", gap="large", key="bar"):
         st.radio(
             "Draw",
-            list(kinds),
-            format_func=kinds.__getitem__,
             horizontal=True,
             help="Starts a new drawing.",
+            **among(kinds),
             **restart,
         )
         st.button(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.engine.slices import Model
-from explorer.ui.controls import bound, tabs
+from explorer.ui.controls import among, bound, tabs
 from explorer.ui.scenes import batch, exporting, prediction, saving
 from explorer.ui.visit import current
 
@@ -24,10 +24,9 @@ with st.container(horizontal=True, vertical_alignment="center", gap="large", key
     help = "The forest has the settings of the Forest page."
     st.radio(
         "Model",
-        list(models),
-        format_func=models.__getitem__,
         horizontal=True,
         help=help,
+        **among(models),
         **bound("model", chosen),
     )
 

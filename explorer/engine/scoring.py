@@ -31,10 +31,6 @@ def training_losses(tree: Tree) -> Floats:
     return np.array(tree.records["error"])
 
 
-def training_error(tree: Tree) -> float:
-    return float(training_losses(tree)[tree.leaves].sum() / tree.records["rows"][0])
-
-
 def held_out_losses(tree: Tree, table: Table) -> Floats:
     """For each node, the total loss of the table's rows that reach it, if it were a leaf."""
     at = tree.route(table.x)

@@ -43,17 +43,17 @@ def bound(name: str, value: Any, key: str = "", store: Callable[[Any], None] | N
     return {"key": key, "on_change": changed}
 
 
+def among(titles: Mapping[Any, str]) -> dict[str, Any]:
+    """A widget's arguments that offer these values under their titles."""
+    return {"options": list(titles), "format_func": titles.__getitem__}
+
+
 def tabs(options: Mapping[str, str], help: str) -> str:
     """A page's views. Only the chosen one is worked out."""
     view = current()["view"] if current()["view"] in options else next(iter(options))
+    binding = bound("view", view, next(iter(options)), lambda new: current().choose(view=new, stage=None))
     st.segmented_control(
-        "View",
-        list(options),
-        format_func=options.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        help=help,
-        **bound("view", view, next(iter(options)), lambda new: current().choose(view=new, stage=None)),
+        "View", required=True, label_visibility="collapsed", help=help, **among(options), **binding
     )
     return str(view)
 
@@ -62,13 +62,8 @@ def method_menu(work: Workspace, key: str = "") -> None:
     """The methods that suit the target as it is now treated."""
     names = [name for name, method in METHODS.items() if method.classifies == work.method.classifies]
     about = "; ".join(f"{TERMS[name].title}: {TERMS[name].about}" for name in names)
-    st.selectbox(
-        "Method",
-        names,
-        format_func=lambda name: TERMS[name].title,
-        help=f"{about}.",
-        **bound("method", work.method.name, key),
-    )
+    titles = {name: TERMS[name].title for name in names}
+    st.selectbox("Method", help=f"{about}.", **among(titles), **bound("method", work.method.name, key))
 
 
 def setting_sliders(work: Workspace, names: Iterable[str], key: str) -> None:

@@ -27,6 +27,7 @@ async def sweep_up() -> None:
             for session in overdue:
                 runtime.close_session(session)
                 _empty(sessions.pop(session))
+            _forget(everything=not sessions)
             await anyio.to_thread.run_sync(_release_memory)
 
 
@@ -34,6 +35,17 @@ def _empty(session: AppSession) -> None:
     """Streamlit's own loop holds on to the last session that it served, closed or not."""
     session._session_state = SessionState()
     session._fragment_storage.clear()
+
+
+def _forget(everything: bool) -> None:
+    """Drop the names that drawings have abridged; and, with nobody left, the results that all share."""
+    # Imported late, so that the server listens before the engine has loaded.
+    from explorer.ui.store import SHARED
+    from explorer.views.labels import abridged
+
+    abridged.cache_clear()
+    if everything:
+        SHARED.clear()
 
 
 def drop_uploaded(file_id: str) -> None:

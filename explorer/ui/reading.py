@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from explorer.tables import DELIMITERS, ENCODINGS, TYPES, Reading
-from explorer.ui.controls import bound
+from explorer.ui.controls import among, bound
 from explorer.views.markup import for_markdown
 
 Overrule = Callable[[dict[str, Any]], None]
@@ -54,14 +54,8 @@ def reading_controls(
                 kept = {k: v for k, v in overrides.items() if k not in stale}
                 overrule(kept if value == "" else kept | {name: value})
 
-            st.selectbox(
-                title,
-                list(texts),
-                format_func=texts.__getitem__,
-                width=148,
-                help=help,
-                **bound(name, now, f"{key}-{texts['']}", store),
-            )
+            binding = bound(name, now, f"{key}-{texts['']}", store)
+            st.selectbox(title, width=148, help=help, **among(texts), **binding)
 
 
 def reading_notes(reading: Reading) -> None:

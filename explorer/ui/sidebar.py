@@ -7,7 +7,7 @@ import streamlit as st
 from explorer import InputError
 from explorer.tables import DATASETS
 from explorer.ui.choices import OWN_DATA
-from explorer.ui.controls import bound, method_menu, setting_box, setting_sliders
+from explorer.ui.controls import among, bound, method_menu, setting_box, setting_sliders
 from explorer.ui.presenting import toolbar
 from explorer.ui.visit import Visit
 from explorer.ui.workspace import Workspace
@@ -24,9 +24,8 @@ def sidebar(visit: Visit) -> None:
         help = "A built-in table, your own file, or points that you draw."
         st.selectbox(
             "Dataset",
-            list(titles),
-            format_func=titles.__getitem__,
             help=help,
+            **among(titles),
             **bound("data", visit["data"], titles["upload"]),
         )
         with contextlib.suppress(InputError):  # the page says what is wrong
@@ -50,9 +49,8 @@ def _settings(visit: Visit, work: Workspace) -> None:
             help = "Where a threshold sits in the gap between two values. Training rows part alike."
             st.radio(
                 "Thresholds",
-                list(places),
-                format_func=places.__getitem__,
                 help=help,
+                **among(places),
                 **bound("cut", work.settings.cut),
             )
     if work["edits"]:

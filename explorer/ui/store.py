@@ -43,6 +43,11 @@ class Store:
                 self._bytes -= self._items.popitem(last=False)[1][1]
         return value
 
+    def clear(self) -> None:
+        with self._lock:
+            self._items.clear()
+            self._bytes = 0
+
 
 def weigh(value: Any, depth: int = 6) -> int:
     """Roughly the bytes that a result holds, leaving out the table that it was made from."""

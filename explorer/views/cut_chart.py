@@ -85,10 +85,8 @@ def _scale(look: Inspection) -> tuple[Scale, float, float]:
 
 def _names(look: Inspection, ks: Ints, thresholds: Floats) -> list[str]:
     scan = look.scan
-    name, midway = (
-        feature_name(look.tree.schema, scan.index, 24),
-        scan.rules.midpoint and not scan.rules.ratio,
-    )
+    name = feature_name(look.tree.schema, scan.index, 24)
+    midway = scan.rules.midpoint and not scan.rules.ratio
     lows, highs = scan.neighbours(ks)
     names = []
     cuts = zip(thresholds.tolist(), lows.tolist(), highs.tolist(), scan.missing_left(ks), strict=True)

@@ -147,13 +147,14 @@ import pathlib, sys, threading, time, weakref
 from streamlit.runtime import Runtime
 from explorer.engine.table import Table
 from explorer.ui import housekeeping, server, uploads
+from explorer.views.labels import abridged
 housekeeping.GRACE_SECONDS, port, count, alive = 2, sys.argv[1], pathlib.Path(sys.argv[2]), weakref.WeakSet()
 for kind in (Table, uploads.Upload):
     kind.__init__ = lambda self, *a, init=kind.__init__, **k: init(self, *a, **k) or alive.add(self)
 def tell():
     while not time.sleep(0.1):
         files = Runtime.instance().uploaded_file_mgr.file_storage.values() if Runtime.exists() else []
-        count.write_text(str(len(alive) + sum(map(len, list(files)))))
+        count.write_text(str(len(alive) + sum(map(len, list(files))) + bool(abridged.cache_info().currsize)))
 threading.Thread(target=tell, daemon=True).start()
 server.main(["--no-browser", "--port", port])
 """
@@ -170,6 +171,6 @@ def test_an_upload_is_freed_once_its_visitor_has_left(browser, tmp_path):
         page.goto(f"{server.url}tree?data=upload")
         upload(page, "houses.csv", HOUSES.encode())
         download(page, "Download DOT")
-        assert comes_to("3")  # the file, and its training and test tables
+        assert comes_to("4")  # the file, its training and test tables, and its names
         page.context.close()
         assert comes_to("0"), count.read_text()

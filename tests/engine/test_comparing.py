@@ -15,7 +15,6 @@ from explorer.engine.scoring import (
     rows_reaching,
     score,
     starting_settings,
-    training_error,
 )
 
 
@@ -60,7 +59,7 @@ def test_scores_on_held_out_rows():
     table = tree.schema.labelled(test)
     result = score(tree, table)
     assert result.error == np.mean(tree.predict(test) != test["y"])
-    assert training_error(tree) == np.mean(tree.predict(train) != train["y"])
+    assert score(tree, tree.grown_on.table).error == np.mean(tree.predict(train) != train["y"])
     np.testing.assert_array_equal(
         confusion(table, result.predicted), confusion_matrix(test["y"], tree.predict(test))
     )

@@ -91,3 +91,23 @@ def test_a_full_least_squares_tree_with_gaps_matches_scikit_learn():
     theirs = DecisionTreeRegressor(min_samples_leaf=5, random_state=0).fit(x, frame["y"])
     ours = grow(x.assign(y=frame["y"]), "y", min_leaf=5)
     np.testing.assert_allclose(ours.predict(x), theirs.predict(x))
+
+
+@pytest.mark.needs_jit
+@pytest.mark.parametrize("method", ["squared_error", "gini"])
+def test_nodes_too_large_for_the_cache_match_scikit_learn(method):
+    frame = numeric_table(6, 300_000, classes=3 * (method == "gini"))
+    kind = DecisionTreeClassifier if method == "gini" else DecisionTreeRegressor
+    theirs = kind(max_depth=4, random_state=0).fit(frame.drop(columns="y"), frame["y"])
+    ours = grow(frame, "y", method=method, max_depth=4)
+    np.testing.assert_allclose(ours.predict(frame), theirs.predict(frame.drop(columns="y")))
+
+
+@pytest.mark.parametrize("shares", [(0.9, 0.1), (0.5, 0.5), (0.2, 0.6, 0.2), (0.45, 0.1, 0.45)])
+def test_medians_of_a_few_values_match_brute_force(shares):
+    for seed in range(sized(10, 1)):
+        frame = mixed_table(seed, "absolute_error", rows=sized(50, 20))
+        frame["y"] = np.random.default_rng(seed).choice(len(shares), len(frame), p=shares) ** 2
+        assert_matches(
+            grow(frame, "y", method="absolute_error"), Naive(frame, method="absolute_error").grow()
+        )

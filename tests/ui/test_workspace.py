@@ -15,7 +15,7 @@ from explorer.ui.visit import Visit
 
 @pytest.mark.parametrize("grown_whole", [0, 10**9])
 def test_the_sidebars_tree_is_the_one_that_grow_gives(monkeypatch, grown_whole):
-    monkeypatch.setattr(workspace, "_GROWN_WHOLE", grown_whole)
+    monkeypatch.setattr(workspace, "GROWN_WHOLE", grown_whole)
     dice, visit = np.random.default_rng(0), visit_with(load_dataset("penguins"))
     for _ in range(25):
         limits = {name: [None, 1, 3, 6, 7][dice.integers(5)] for name in ("max_depth", "max_leaves")}

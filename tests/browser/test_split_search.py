@@ -46,6 +46,19 @@ def test_quick_presses_lose_no_step_and_never_remount_the_chart(visit):
     assert page.evaluate("document.querySelector('.graph').kept")
 
 
+def test_the_canvas_outlives_an_overtaken_render_and_gives_up_the_keys_with_its_page(visit):
+    page = visit("?data=staircase")
+    page.evaluate(
+        """async () => (await window.treeExplorerCanvas).unmount(
+            document.querySelector('.canvas:has(.graph)').parentElement)"""
+    )
+    page.keyboard.press("ArrowRight")
+    expect(heading(page)).to_contain_text("Node 2 of 9")
+    go_to(page, "Data")
+    key = "new KeyboardEvent('keydown', {key: 'End', bubbles: true, cancelable: true})"
+    assert page.evaluate(f"document.body.dispatchEvent({key})"), "the board that has gone still takes the key"
+
+
 def test_the_cut_follows_the_pointer_with_no_round_trip(visit):
     page = visit("?data=lihang_8_2")
     readout = panel(page, "search").locator(".readout")

@@ -21,7 +21,9 @@ export async function render(component) {
   boards.get(parent).receive(component);
 }
 
+// Streamlit also calls this for a render that newer data has overtaken, while the component is still on show.
 export function unmount(parent) {
+  if (parent.isConnected) return;
   boards.get(parent)?.remove();
   boards.delete(parent);
 }

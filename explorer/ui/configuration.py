@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from streamlit import net_util
+from streamlit.runtime.app_session import AppSession
 from streamlit.web.server.starlette import starlette_server
 
 from explorer import limits
@@ -58,11 +59,11 @@ def _is_loopback(host: str) -> bool:
 
 
 def adjust_streamlit() -> None:
-    """Three things that Streamlit has no option for."""
+    """What Streamlit has no option for."""
     # It would ask outside hosts for this machine's addresses whenever a strange origin connects.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     sys.setswitchinterval(0.001)  # a short step should not queue for 5 ms at a time behind long work
-    bind = starlette_server._bind_socket
+    bind, clear = starlette_server._bind_socket, AppSession._clear_queue
 
     def bind_without_delay(*arguments: Any) -> socket.socket:
         """Its socket holds small messages back for an acknowledgement, which adds 40 ms to an answer."""
@@ -70,4 +71,9 @@ def adjust_streamlit() -> None:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return listener
 
+    def clear_sparing_fragments(session: AppSession, fragments: list[str] | None = None) -> None:
+        """A fragment's run would drop its unsent part of the page before, which the browser then removes."""
+        clear(session, None if fragments is None else [])
+
+    AppSession._clear_queue = clear_sparing_fragments  # type: ignore[assignment]
     starlette_server._bind_socket = bind_without_delay  # type: ignore[assignment]

@@ -17,7 +17,7 @@ from explorer.engine.splitting import Sample
 from explorer.engine.table import Table
 from explorer.engine.threads import SMALL, pool, report, threads_for
 
-_KEPT = 100_000  # a work space for more rows than this is given up once the jobs have become small
+_KEPT = 100_000  # rows; a much larger work space is given up once the jobs have become small
 
 
 class Piece(NamedTuple):
@@ -44,13 +44,15 @@ def grow_sample(
     share = max(n // 32, SMALL // 8 // len(entries)) if shared else UNLIMITED
     spaces: dict[int, tuple[int, Any, Bench]] = {}  # each thread's, with the rows that it has room for
     rivals: dict[int, Floats] = {}
+    kept = min(n, max(_KEPT, n // 16))  # one work space of this size serves all the small jobs
 
     def run(stack: Records) -> Piece:
         thread, need, slot = threading.get_ident(), _rows(stack), int(stack["slot"][-1])
-        if thread not in spaces or not need <= spaces[thread][0] <= max(8 * need, _KEPT):
+        if thread not in spaces or not need <= spaces[thread][0] <= max(8 * need, kept):
             spaces.pop(thread, None)
             known = rivals.setdefault(thread, np.full(rules.max_leaves, -np.inf))
-            spaces[thread] = need, method.criterion(table, need), _bench(table, need, known)
+            room = max(need, kept)
+            spaces[thread] = room, method.criterion(table, room), _bench(table, room, known)
         _, criterion, bench = spaces[thread]
         bench.stack[: len(stack)] = stack
         job = Job(len(stack), share, *(force if slot == 0 else (-1, 0)))

@@ -11,10 +11,11 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numpy.typing import DTypeLike, NDArray
 
-from explorer.engine.compiled import INLINED, inline
+from explorer.engine.compiled import INLINED, Ints, inline
+from explorer.engine.entries import ID
 
-AHEAD = 64  # rows between asking for a value and reading it
-_CACHED = 2**16  # rows of a node that the processor's cache holds anyway
+_AHEAD = 64  # rows between asking for a value and reading it
+CACHED = 2**16  # rows of a node that the processor's cache holds anyway
 _LARGE = 2**20  # bytes
 
 
@@ -30,9 +31,9 @@ def scratch(length: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
 
 
 @inline
-def fetching_until(rows: int) -> int:
-    """The place up to which a pass over so many rows should prefetch."""
-    return rows - AHEAD if rows > _CACHED else 0
+def coming(entries: Ints, i: int) -> int:
+    """The id that a pass at place i will need a little later."""
+    return entries[min(i + _AHEAD, len(entries) - 1) & ID] & ID
 
 
 def prefetch(array: NDArray[Any], index: int) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.engine import heap
 from explorer.engine.compiled import Floats, Ints, compile_methods, copy, inline
 from explorer.engine.entries import ID, MISSING, rank
-from explorer.engine.memory import AHEAD, fetching_until, scratch
+from explorer.engine.memory import CACHED, coming, scratch
 
 THRESHOLDS, ORDERED, SUBSETS, MULTIWAY = range(4)
 MOST_FOR_SUBSETS = 8
@@ -141,10 +141,10 @@ def _sweep(
     """
     rows, best = len(entries), -np.inf
     sums = criterion.begin_sweep(entries)
-    last, far = entries[0], fetching_until(rows)
+    last = entries[0]
     for left in range(1, rows):
-        if left < far:
-            criterion.foresee_row(entries[(left + AHEAD) & ID] & ID)
+        if rows > CACHED:
+            criterion.foresee_row(coming(entries, left))
         sums = criterion.move_left(sums, last & ID)
         entry = entries[left & ID]
         gain, kept = criterion.cut_gain(sums, left, rows), int(((entry ^ last) > ID) & (left > skip))

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.engine.compiled import Floats, Ints, copy, inline
 from explorer.engine.entries import ID, MISSING, rank
-from explorer.engine.memory import AHEAD, fetching_until, prefetch
+from explorer.engine.memory import CACHED, coming, prefetch
 from explorer.engine.nodes import branch
 from explorer.engine.scan import GROUP, MULTIWAY, ORDERED, SUBSETS, Buffer, Scan, in_subset
 
@@ -107,13 +107,13 @@ def deal_rows(
     cursor, moved_y, moved_rows = buffer.order, buffer.gain, buffer.left
     for child in range(node["children"]):
         cursor[child] = buffer.bounds[child]
-    child, at, far = 0, cursor[0], fetching_until(len(entries))
+    child, at = 0, cursor[0]
     for i in range(len(entries)):
-        if i < far:
-            coming = entries[i + AHEAD] & ID
-            prefetch(y, coming)
-            prefetch(rows, coming)
-            prefetch(new_id, coming)
+        if len(entries) > CACHED:
+            later = coming(entries, i)
+            prefetch(y, later)
+            prefetch(rows, later)
+            prefetch(new_id, later)
         code = rank(entries[i])
         takes = branch(
             np.nan if code == MISSING else float(code), cut, node["missing"], routes, node["routes"]
@@ -134,10 +134,10 @@ def deal_in_two(entries: Ints, new_id: Ints, middle: int, spare: Ints) -> None:
 
     Every entry is written to both sides and one cursor moves on, so there is no branch to mispredict.
     """
-    left, far = 0, fetching_until(len(entries))
+    left = 0
     for i in range(len(entries)):
-        if i < far:
-            prefetch(new_id, entries[(i + AHEAD) & ID] & ID)
+        if len(entries) > CACHED:
+            prefetch(new_id, coming(entries, i))
         place = int(new_id[entries[i] & ID])
         entry = (entries[i] & ~ID) | place
         entries[left & ID], spare[(i - left) & ID] = entry, entry - middle

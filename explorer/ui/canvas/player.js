@@ -39,6 +39,7 @@ export class Player {
     this.root.hidden = !count && !heading;
     this.transport.hidden = !count;
     Object.assign(this.slider, { max: Math.max(count - 1, 0), value: index });
+    this.slider.style.setProperty("--share", index / Math.max(count - 1, 1));
     for (const name of ["First", "Back"]) this.buttons[name].ariaDisabled = index === 0;
     for (const name of ["Next", "Last"]) this.buttons[name].ariaDisabled = index === count - 1;
     setText(this.heading, (this.heading.title = heading));

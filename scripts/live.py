@@ -21,7 +21,7 @@ _FLAGS = [
     "--enable-unsafe-swiftshader",
 ]
 _IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && !document.querySelector('.canvas.waiting, [aria-busy=true]')"""
+    && !document.querySelector('.canvas:is(.waiting, .asking), [aria-busy=true]')"""
 
 
 class Server(NamedTuple):
@@ -82,8 +82,8 @@ def new_page(browser: Browser, dark: bool = False, size: tuple[int, int] = (1366
 
 
 def settle(page: Page) -> None:
-    """Wait until the page has been drawn and the server has been quiet for a moment."""
-    page.wait_for_selector(".st-key-address, [data-testid=stException]", state="attached")
+    """Wait until the page is drawn, its requests are answered, and the server has been quiet for a moment."""
+    page.wait_for_selector(".st-key-address [aria-busy=false], [data-testid=stException]", state="attached")
     for _ in range(3):
         page.wait_for_timeout(150)
         page.wait_for_function(_IDLE)

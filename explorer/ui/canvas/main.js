@@ -91,7 +91,7 @@ class Board {
     const lacks = (index) => index >= 0 && index < this.count && !this.steps.has(index);
     const urgent = lacks(this.index) || !this.base;
     const wanted = [this.index, this.index + 1, this.index - 1, this.index + 2].filter(lacks).slice(0, 1);
-    if (!wanted.length && !this.unsent && !urgent) return;
+    if (!this.root.classList.toggle("asking", wanted.length > 0 || Boolean(this.unsent) || urgent)) return;
     const send = () => {
       // Only a move names its step: a mere fetch may arrive after a slider has renumbered the nodes.
       Object.assign(this, { asked: ++this.turn, askedAt: performance.now(), moving: this.unsent, unsent: false });

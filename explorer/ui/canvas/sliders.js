@@ -14,6 +14,7 @@ export class Sliders {
   receive({ data, setStateValue }) {
     this.report = setStateValue;
     if (data.answers === this.turn) this.chosen = {};
+    this.root.classList.toggle("asking", Object.keys(this.chosen).length > 0);
     for (const [name, spec] of Object.entries(data.sliders)) {
       if (!this.sliders.has(name)) this.sliders.set(name, new Slider(this, name));
       this.sliders.get(name).show(spec);
@@ -23,6 +24,7 @@ export class Sliders {
   // Each report repeats the unanswered choices, since Streamlit may skip one report for the next.
   choose(name, value, previewed) {
     this.chosen = { ...this.chosen, [name]: value };
+    this.root.classList.add("asking");
     const choice = { turn: ++this.turn, values: this.chosen };
     clearTimeout(this.sending);
     this.sending = setTimeout(() => this.report("set", choice), previewed ? YIELD_MS : 0);
